@@ -1,0 +1,71 @@
+"""What a log holds: sessions of steps."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from forensics.records.actions import ActionSpace
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One decision: what the model said, and what the loop did."""
+
+    index: int
+    """Position in its session, from 0. Narrowing a log does not renumber it."""
+    thought: str
+    """The model's raw reply."""
+    space: ActionSpace | None
+    """The actions on offer; None in a log that has none, such as a free conversation."""
+    executed: str | None = None
+    """What ran; None when the parser returned nothing. It may lie outside the action space."""
+    action_logged: bool = True
+    """False when the log does not say what ran."""
+    declared: str | None = None
+    """The model's own action field or tool call, where that is apart from the thought."""
+    done_reason: str | None = None
+    """Why generation stopped; "length" marks a reply that was cut off."""
+    lost: str | None = None
+    """Why there is no reply to judge, when the log itself shows that (a failed request, a null reply)."""
+    rejected: bool = False
+    """The parser accepted the action and the world then refused it."""
+    no_effect: bool = False
+    """An action that can change the world did not."""
+    parser: str | None = None
+    """The name of the parser that ran, where the log gives or implies it."""
+    id: str | None = None
+    """The user's own name for this step."""
+    metrics: Mapping[str, float] = field(default_factory=dict)
+    """The row's finite numbers, nested ones under dotted paths."""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """The row as it was logged."""
+
+    @property
+    def judged_text(self) -> str:
+        """The text that the loop parsed, which is what parsers read and spans point into."""
+        return self.thought if self.declared is None else self.declared
+
+
+@dataclass
+class Session:
+    """One run's log."""
+
+    source: str
+    """The path as the user gave it, or "-" for standard input."""
+    steps: Iterable[Step]
+    """Read lazily, and again on each iteration."""
+    format: str = "plain"
+    group: str | None = None
+    """Which part of its file this is, such as "run_id=3", when the file holds several sessions."""
+    metric: str | None = None
+    """The metric that plays the part of strain."""
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    """Which column each part of a step came from, such as {"thought": "Reasoning"}."""
+    sha256: str | None = None
+    """The hash of the file, by which labels can point at its steps."""
+    skipped: int = 0
+    """Damaged rows passed over; final once `steps` has been read to its end."""
+
+    @property
+    def name(self) -> str:
+        return self.source if self.group is None else f"{self.source} [{self.group}]"

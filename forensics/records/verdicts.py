@@ -1,0 +1,87 @@
+"""Whose fault a step was."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from forensics.records.readings import Reading, Span, Status
+from forensics.records.steps import Session, Step
+
+
+class Blame(StrEnum):
+    OK = "ok"
+    PARSER = "parser"
+    MODEL = "model"
+    HARNESS = "harness"
+    UNDECIDED = "undecided"
+
+
+FAILURES = (Blame.PARSER, Blame.MODEL, Blame.HARNESS)
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """A rewording of the thought that the parser on trial was run on, and read correctly."""
+
+    parser: str
+    text: str
+    action: str
+    """What the parser reads in `text`: the intended action."""
+    replaced: str | None
+    """The words that gave way to the exact name, if any did."""
+    masked: tuple[str, ...] = ()
+    """The mentions that had to be hidden."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    blame: Blame
+    """Shown, and written to JSON, as `verdict`."""
+    kind: str
+    reason: str
+    intended: str | None = None
+    """Set when the blame is `ok` or `parser`."""
+    executed: str | None = None
+    """What ran: the logged action or, where none was logged, the baseline parser's reading."""
+    span: Span | None = None
+    notes: tuple[str, ...] = ()
+    proof: Proof | None = None
+    decided_by: Literal["log", "label", "intent", "witness"] | None = None
+    disputed: bool = False
+    """A model parser read the step otherwise."""
+
+    def agrees_with(self, reading: Reading) -> bool | None:
+        """Whether `reading` says what this verdict says; None when either has nothing to compare."""
+        if not reading.answered or self.blame in (Blame.HARNESS, Blame.UNDECIDED):
+            return None
+        if self.intended is None:
+            return reading.status in (Status.NONE, Status.ABSTAINED)
+        return reading.action == self.intended
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A step with every parser's reading of it, and the verdict."""
+
+    step: Step
+    readings: Mapping[str, Reading]
+    verdict: Verdict
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict.blame in FAILURES
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A session with all its findings, held in memory."""
+
+    session: Session
+    findings: Sequence[Finding]
+
+    @property
+    def summary(self) -> dict[str, int]:
+        counts = Counter(finding.verdict.blame for finding in self.findings)
+        return {"steps": len(self.findings)} | {blame.value: counts[blame] for blame in Blame}
