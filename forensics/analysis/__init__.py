@@ -1,0 +1,1 @@
+"""What verdicts add up to: parser diffs, statistics, cliffs and collapse."""
