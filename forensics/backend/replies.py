@@ -1,0 +1,65 @@
+"""What a request to a model ends in: a reply, or a failure with a named cause."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from forensics.records import ModelUnavailableError
+
+Message = dict[str, str]
+"""A chat message: its `role` and its `content`."""
+
+Kind = Literal[
+    "unreachable",
+    "timeout",
+    "model_missing",
+    "busy",
+    "server_error",
+    "refused",
+    "invalid_reply",
+    "cut_off",
+    "too_long",
+    "gave_up",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    done_reason: str = "stop"
+    """`stop`, `length`, or `aborted` when the server ended a reply that kept repeating itself."""
+    seconds: float = 0.0
+    """How long the model took when it was first asked."""
+    source: Literal["live", "cache"] = "live"
+
+
+class BackendError(ModelUnavailableError):
+    """One request failed."""
+
+    def __init__(self, kind: Kind, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+    @classmethod
+    def from_status(cls, status: int, body: str) -> Self:
+        kind: Kind
+        if status == 404:
+            kind, advice = "model_missing", "Check --model with `forensics doctor`"
+        elif status in (429, 503):
+            kind, advice = "busy", "Try again later, or lower --jobs"
+        elif status in (400, 401, 403, 422):
+            kind, advice = "refused", "Check --mode, and the server's key if it needs one"
+        else:
+            kind, advice = "server_error", "See the server's log"
+        return cls(kind, f"The server answered {status} ({' '.join(body.split())[:200]}). {advice}.")
+
+    @classmethod
+    def unreachable(cls, url: str) -> Self:
+        return cls("unreachable", f"The connection to {url} failed. Check it with `forensics doctor`.")
+
+    @classmethod
+    def timed_out(cls, seconds: float) -> Self:
+        return cls("timeout", f"The model gave no reply within {seconds:g} s. Raise --timeout.")
+
+    @classmethod
+    def garbled(cls, url: str) -> Self:
+        return cls("server_error", f"What {url} sent is not a chat reply. Check --host.")

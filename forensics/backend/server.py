@@ -1,0 +1,145 @@
+"""The way to a model: the cache first, then the server, with bounded retries and a point of giving up."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from forensics.backend.cache import ReplyCache
+from forensics.backend.replies import BackendError, Message, Reply
+from forensics.backend.settings import ModelSettings
+from forensics.records import ModelUnavailableError
+
+if TYPE_CHECKING:
+    from forensics.backend.catalog import Catalog
+
+RETRIES = {"busy": 2, "server_error": 1, "unreachable": 1, "timeout": 1}
+"""How often each kind of failure is worth another try."""
+PAUSE = 0.25
+"""Seconds before the first retry. Each later pause is four times as long."""
+LOADING_ALLOWANCE = 5
+"""How many times the timeout the first request may take."""
+FAILURES_IN_A_ROW = 5
+
+_TOKEN = re.compile(rb"[A-Za-z]{1,5}|[\x80-\xff]{1,2}|[^ ]| {2,8}")
+
+
+class Server:
+    """One model on one server. Safe to share between threads."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self.settings = settings
+        self._cache = ReplyCache(settings.warn) if settings.cache else None
+        self._lock = Lock()
+        self._announced = self._loaded = self._given_up = False
+        self._failures = 0
+
+    @cached_property
+    def catalog(self) -> "Catalog":
+        from forensics.backend.catalog import fetch_catalog
+
+        return fetch_catalog(self.settings)
+
+    def require(self, *, ollama: bool = False) -> str:
+        """The model's digest. Raises `ModelUnavailableError`, with the fix, if the model cannot be had."""
+        if ollama and not self.catalog.is_ollama:
+            raise ModelUnavailableError(
+                f"The server at {self.settings.url} is not Ollama, so only the instructor parser can use it: "
+                "give --host an Ollama server for the rest."
+            )
+        return self.catalog.digest(self.settings.model)
+
+    def chat(
+        self,
+        messages: Iterable[Message],
+        *,
+        options: Mapping[str, Any],
+        schema: dict[str, Any] | str | None = None,
+        check: Callable[[Reply], object] = lambda reply: None,
+    ) -> Reply:
+        """Ask through Ollama's own API. A reply for which `check` raises `BackendError` is not kept."""
+        self.require(ollama=True)
+        options = {"temperature": self.settings.temperature, "num_ctx": self.settings.num_ctx, **options}
+        request = {
+            "model": self.settings.model,
+            "messages": self.prepare(messages, options.get("num_predict", 0)),
+            "format": schema,
+            "options": dict(sorted(options.items())),
+            "think": False,
+        }
+
+        def send(timeout: float) -> Reply:
+            from forensics.backend import native
+
+            reply = native.send(self.settings, request, timeout)
+            check(reply)
+            return reply
+
+        return self.ask(request, send)
+
+    def prepare(self, messages: Iterable[Message], reply_tokens: int) -> list[Message]:
+        """Redact the messages, and refuse those that the server would cut short without a word."""
+        redact = self.settings.redact or str
+        # A lone surrogate cannot be sent.
+        texts = [(m["role"], redact(m["content"]).encode("utf-8", "replace")) for m in messages]
+        needed = reply_tokens + sum(len(_TOKEN.findall(text)) + 5 for _, text in texts)
+        if needed > self.settings.num_ctx:
+            raise BackendError(
+                "too_long",
+                f"The request needs about {needed:,} tokens and the context holds "
+                f"{self.settings.num_ctx:,}. Raise --num-ctx.",
+            )
+        return [{"role": role, "content": text.decode()} for role, text in texts]
+
+    def ask(self, request: Mapping[str, Any], send: Callable[[float], Reply]) -> Reply:
+        """The cached reply to `request`, or else what `send(timeout)` gets from the server."""
+        key = [self.require(), request]
+        if self._cache and (cached := self._cache.get(key)):
+            return cached
+        self._announce()
+        try:
+            reply = self._with_retries(send)
+        except BackendError as error:
+            self._count_failure(error)
+            raise
+        self._failures = 0
+        if self._cache:
+            self._cache.put(key, reply)
+        return reply
+
+    def _with_retries(self, send: Callable[[float], Reply]) -> Reply:
+        attempts = count()
+        while not self._given_up:
+            attempt, started = next(attempts), time.perf_counter()
+            try:
+                reply = send(self.settings.timeout * (1 if self._loaded else LOADING_ALLOWANCE))
+                return replace(reply, seconds=round(time.perf_counter() - started, 3))
+            except BackendError as error:
+                if attempt >= RETRIES.get(error.kind, 0):
+                    raise
+                time.sleep(PAUSE * 4**attempt)
+            finally:
+                self._loaded = True
+        raise BackendError("gave_up", f"Not asked: the server had failed {FAILURES_IN_A_ROW} times in a row.")
+
+    def _announce(self) -> None:
+        with self._lock:
+            if not self._announced and not self.settings.is_local:
+                self.settings.warn(
+                    f"Sending text to {self.settings.url}, which is not this machine. "
+                    "--redact masks private text, and --offline sends nothing."
+                )
+            self._announced = True
+
+    def _count_failure(self, error: BackendError) -> None:
+        with self._lock:
+            self._failures += 1
+            if self._failures >= FAILURES_IN_A_ROW and not self._given_up:
+                self._given_up = True
+                self.settings.warn(
+                    f"The model failed {FAILURES_IN_A_ROW} times in a row, so the rest is done offline. {error}"
+                )
