@@ -1,0 +1,61 @@
+"""Writing files safely, and finding the ones that come with the product."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, TextIO
+
+from forensics.records import InputError
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def bundled(folder: Literal["logs", "corpora"]) -> Path:
+    """A folder of data: inside the package when installed from a wheel, beside it in a checkout."""
+    packaged = _PACKAGE / "bundled" / folder
+    return packaged if packaged.is_dir() else _PACKAGE.parent / folder
+
+
+@contextmanager
+def atomic_write(path: str | Path) -> Iterator[TextIO]:
+    """Give a UTF-8 text file that takes the place of `path` only once all of it is on disk.
+
+    Missing folders are made, and line ends are written as they are given.
+    """
+    path = Path(path)
+    try:
+        if path.exists() and not path.is_file():  # A device or a pipe is written to, never replaced.
+            with _create(path) as file:
+                yield file
+        else:
+            with _draft_of(path.resolve()) as file:
+                yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror or error}. Choose another place, or make room there."
+        ) from error
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[TextIO]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        with _create(draft) as file:
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _create(path: Path) -> TextIO:
+    # In JSON, the escape that stands in for a lone surrogate reads back as that surrogate.
+    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
