@@ -1,0 +1,200 @@
+"""A case: one reply worth keeping, and what it means. As JSON it is also a row of a plain log."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from forensics.records import (
+    QUEUE_ACTIONS,
+    Action,
+    ActionSpace,
+    Blame,
+    Finding,
+    InputError,
+    Label,
+    Session,
+    Step,
+    text_hash,
+)
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """The part of a verdict that a case keeps. `undecided` marks a reply that is truly ambiguous."""
+
+    kind: str | None = None
+    intended: str | None = None
+    verdict: Blame
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    id: str = ""
+    """Unique in its corpus. Baselines know the case by it."""
+    thought: str | None = None
+    log_sha256: str | None = None
+    """With `step`, stands in for a thought that may not be copied."""
+    step: int | None = None
+    declared: str | None = None
+    actions: list[str] | dict[str, str] | None = None
+    """Names, or name -> description. None stands for the original experiment's seven."""
+    aliases: dict[str, list[str]] = field(default_factory=dict)
+    default: str | None = None
+    action: str | None = None
+    action_logged: bool = True
+    """Written by leaving `action` out."""
+    parser: str | None = None
+    done_reason: str | None = None
+    lost: str | None = None
+    strain: float | None = None
+    metric: str | None = None
+    """What `strain` was called in its log, if not that."""
+    origin: str | None = None
+    labelled_by: str | None = None
+    expect: Answer | None = None
+    """The settled answer. A case without one is neither scored nor used as a label."""
+    automatic: Answer | None = None
+    """The verdict at the time of mining: a hint for whoever settles the case, and nothing more."""
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> "Case":
+        """Validate a row; the InputError says what is wrong, and the caller adds where."""
+        from pydantic import ValidationError
+
+        version = row.get("version", VERSION)
+        if version != VERSION:
+            raise InputError(f"it has format version {version!r}, not {VERSION}: upgrade parser-forensics")
+        try:
+            case = _validator().validate_python({**row, "action_logged": "action" in row})
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"`{'.'.join(map(str, first['loc']))}`: {first['msg'].lower()}") from None
+        case._check()
+        return case._named()
+
+    @classmethod
+    def of(cls, finding: Finding, session: Session) -> Self:
+        """An unsettled case that holds one step of a log."""
+        step, verdict = finding.step, finding.verdict
+        strain = step.metrics.get(session.metric or "")
+        case = cls(
+            thought=step.thought,
+            declared=step.declared,
+            **_space_fields(step.space or QUEUE_ACTIONS),
+            action=verdict.executed,
+            action_logged=step.action_logged or verdict.executed is not None,
+            parser=step.parser,
+            done_reason=step.done_reason,
+            lost=step.lost,
+            strain=strain,
+            metric=None if strain is None or session.metric == "strain" else session.metric,
+            origin=f"{session.name}, step {step.index}",
+            automatic=Answer(kind=verdict.kind, intended=verdict.intended, verdict=verdict.blame),
+        )
+        return case._named()
+
+    def settled(self, label: Label) -> Self:
+        if label.intended is None:
+            verdict = Blame(label.fault or Blame.UNDECIDED)
+        else:
+            verdict = self._blame_for(label.intended)
+        expect = Answer(kind=label.kind, intended=label.intended, verdict=verdict)
+        return replace(self, expect=expect, labelled_by=label.labelled_by, automatic=None)
+
+    def as_row(self) -> dict[str, Any]:
+        row = {name: value for name, value in asdict(self).items() if value not in (None, {})}
+        if row.pop("action_logged"):
+            row["action"] = self.action
+        return {"version": VERSION} | {each.name: row[each.name] for each in fields(self) if each.name in row}
+
+    def as_step(self) -> Step:
+        return Step(
+            self.step or 0,
+            self.thought or "",
+            self.space,
+            executed=self.action,
+            action_logged=self.action_logged,
+            declared=self.declared,
+            done_reason=self.done_reason,
+            lost=self.lost,
+            parser=self.parser,
+            id=self.id,
+            metrics={} if self.strain is None else {"strain": self.strain},
+        )
+
+    @cached_property
+    def space(self) -> ActionSpace:
+        if self.actions is None:
+            return QUEUE_ACTIONS
+        actions = ActionSpace.of(self.actions).actions
+        return ActionSpace(
+            tuple(Action(a.name, a.description, tuple(self.aliases.get(a.name, ()))) for a in actions),
+            self.default,
+        )
+
+    @property
+    def text(self) -> str:
+        """What a parser is given to read."""
+        return self.as_step().judged_text
+
+    @property
+    def key(self) -> tuple[str, tuple[str, ...]]:
+        """Cases with one key put the same question to a parser, so a label for one is a label for all."""
+        return text_hash(self.text), self.space.names
+
+    @property
+    def label(self) -> Label | None:
+        if self.expect is None:
+            return None
+        label = Label(self.expect.intended, kind=self.expect.kind, labelled_by=self.labelled_by or "user")
+        if self.expect.verdict is Blame.MODEL:
+            return replace(label, fault="model")
+        return replace(label, fault="harness") if self.expect.verdict is Blame.HARNESS else label
+
+    def _blame_for(self, intended: str) -> Blame:
+        return Blame.PARSER if self.action_logged and self.action != intended else Blame.OK
+
+    def _named(self) -> Self:
+        content = [self.key, self.action, self.done_reason, self.log_sha256, self.step]
+        return self if self.id else replace(self, id=text_hash(json.dumps(content))[:12])
+
+    def _check(self) -> None:
+        if self.thought is None and (self.log_sha256 is None or self.step is None):
+            raise InputError("it has no `thought`")
+        space = self.space
+        if self.expect is None:
+            return
+        intended, verdict = self.expect.intended, self.expect.verdict
+        if (intended is not None) != (verdict in (Blame.OK, Blame.PARSER)):
+            raise InputError("`expect.intended` must be set if, and only if, the verdict is ok or parser")
+        if intended is not None and intended not in space:
+            raise InputError(f"`expect.intended` is {intended!r}, which is not among its `actions`")
+        if intended is not None and self.action_logged and verdict is not self._blame_for(intended):
+            raise InputError(
+                f"{intended!r} was meant and {self.action!r} ran, so the verdict is not {verdict}"
+            )
+
+
+def _space_fields(space: ActionSpace) -> dict[str, Any]:
+    if space == QUEUE_ACTIONS:
+        return {}
+    described = {action.name: action.description for action in space.actions}
+    return {
+        "actions": described if any(described.values()) else list(described),
+        "aliases": {action.name: list(action.aliases) for action in space.actions if action.aliases},
+        "default": space.default,
+    }
+
+
+@cache
+def _validator() -> "TypeAdapter[Case]":
+    from pydantic import ConfigDict, TypeAdapter, with_config
+
+    return TypeAdapter(with_config(ConfigDict(coerce_numbers_to_str=True))(Case))
