@@ -141,5 +141,5 @@ class Server:
             if self._failures >= FAILURES_IN_A_ROW and not self._given_up:
                 self._given_up = True
                 self.settings.warn(
-                    f"The model failed {FAILURES_IN_A_ROW} times in a row, so the rest is done offline. {error}"
+                    f"The model failed {FAILURES_IN_A_ROW} times in a row: finishing offline. {error}"
                 )
