@@ -3,6 +3,7 @@
 from forensics.records.actions import Action, ActionSpace
 from forensics.records.errors import ForensicsError, InputError, ModelUnavailableError
 from forensics.records.labels import Label, Labels, text_hash
+from forensics.records.masks import Mask
 from forensics.records.original import QUEUE_ACTIONS, is_original
 from forensics.records.readings import Reading, Span, Status
 from forensics.records.steps import Session, Step
@@ -19,6 +20,7 @@ __all__ = [
     "InputError",
     "Label",
     "Labels",
+    "Mask",
     "ModelUnavailableError",
     "Proof",
     "Reading",

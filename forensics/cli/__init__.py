@@ -1,0 +1,98 @@
+"""The command line. Each command is a module that exposes `command`, imported only when it is needed."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, Any, NoReturn
+
+import typer
+from typer.core import TyperGroup
+
+from forensics.records import ForensicsError, InputError
+from forensics.views.notices import error, notice
+
+COMMANDS = ("replay", "inspect", "diff", "corpus", "run", "whatif", "probe", "compare", "report", "doctor")
+INTERRUPTED = 130
+
+
+class _Commands(TyperGroup):
+    """Loads commands on demand, and turns whatever a user can mend into one message and an exit status."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            self.commands = dict.fromkeys(COMMANDS, self)  # Typer suggests a near name from these keys.
+            return None
+        command = import_module(f"{__name__}.{cmd_name}").command
+        holder = typer.Typer()
+        if isinstance(command, typer.Typer):
+            holder.add_typer(command, name=cmd_name)
+        else:
+            holder.command(cmd_name)(command)
+        return typer.main.get_group(holder).commands[cmd_name]
+
+    def invoke(self, ctx: Any) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _leave(0)  # The reader, such as `head`, has all that it wants.
+        except KeyboardInterrupt:
+            notice("Interrupted.")
+            _leave(INTERRUPTED)
+        except ForensicsError as failure:
+            error(str(failure))
+            _leave(failure.exit_code)
+        except OSError as failure:
+            place = f"{failure.filename}: " if failure.filename else ""
+            error(f"{place}{failure.strerror or failure}.")
+            _leave(InputError.exit_code)
+
+
+def _leave(status: int) -> NoReturn:
+    """Exit without a second complaint from Python about output that cannot be flushed."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    raise typer.Exit(status)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"forensics {version('parser-forensics')}")
+        raise typer.Exit
+
+
+app = typer.Typer(
+    cls=_Commands,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,  # Plain tracebacks: locals would hold logged text and keys.
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """An LLM agent said one thing and its loop did another. Was it the parser, or the model?
+
+    Example: forensics replay --demo
+    """
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A cp1252 console cannot show every thought.
+    app(args, prog_name="forensics", windows_expand_args=False)

@@ -1,0 +1,112 @@
+"""Hiding private text. A mask keeps a text's length, so spans into it stay valid."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from forensics.records.errors import InputError
+from forensics.records.steps import Session, Step
+from forensics.records.verdicts import Finding
+
+BLOT = "*"
+_WORD = re.compile(r"\w+")
+_SHORTEST_PIECE = 4
+
+
+class Mask:
+    """Blots out whatever matches any of some regular expressions. With none, it changes nothing."""
+
+    def __init__(self, patterns: Iterable[str] = ()) -> None:
+        try:
+            self._patterns = [re.compile(pattern) for pattern in patterns]
+        except re.error as failure:
+            raise InputError(
+                f"The pattern to redact is not a regular expression ({failure}): "
+                "put a backslash before each special character."
+            ) from None
+
+    def __bool__(self) -> bool:
+        return bool(self._patterns)
+
+    def __call__(self, text: str) -> str:
+        matches = self._matches(text)
+        if not matches:
+            return text
+        characters = list(text)
+        for match in matches:
+            characters[match.start() : match.end()] = BLOT * len(match[0])
+        return "".join(characters)
+
+    def data(self, value: Any) -> Any:
+        """Mask the strings in JSON-like data, and leave its keys alone."""
+        if isinstance(value, str):
+            return self(value)
+        if isinstance(value, Mapping):
+            return {key: self.data(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.data(item) for item in value]
+        return value
+
+    def session(self, session: Session) -> Session:
+        return replace(session, source=self(session.source), group=self.data(session.group))
+
+    def step(self, step: Step) -> Step:
+        if not self:
+            return step
+        return replace(
+            step,
+            thought=self(step.thought),
+            declared=self.data(step.declared),
+            executed=self._action(step.executed, step),
+            lost=self._quoting(step.lost, step),
+            id=self.data(step.id),
+            fields=self.data(step.fields),
+        )
+
+    def finding(self, finding: Finding) -> Finding:
+        """The same verdict, with the thought masked wherever it is held or quoted."""
+        if not self:
+            return finding
+        step, verdict = finding.step, finding.verdict
+        proof = verdict.proof and replace(
+            verdict.proof,
+            text=self._quoting(verdict.proof.text, step),
+            replaced=self._quoting(verdict.proof.replaced, step),
+            masked=tuple(self._quoting(mention, step) for mention in verdict.proof.masked),
+        )
+        return Finding(
+            self.step(step),
+            {
+                name: replace(reading, detail=self._quoting(reading.detail, step))
+                for name, reading in finding.readings.items()
+            },
+            replace(
+                verdict,
+                reason=self._quoting(verdict.reason, step),
+                executed=self._action(verdict.executed, step),
+                proof=proof,
+            ),
+        )
+
+    def _matches(self, text: str) -> list[re.Match[str]]:
+        return [match for pattern in self._patterns for match in pattern.finditer(text)]
+
+    def _action(self, action: str | None, step: Step) -> Any:
+        """An action's name is the user's own; anything else that ran is a piece of logged text."""
+        return action if step.space and action in step.space else self._quoting(action, step)
+
+    def _quoting(self, text: str | None, step: Step) -> Any:
+        """Mask a text that may quote `step`. A quotation can hold too little of a secret to match."""
+        if text is None:
+            return None
+        logged = (step.thought, step.declared or "", step.executed or "")
+        secrets = " ".join(match[0] for part in logged for match in self._matches(part)).casefold()
+        words = set(_WORD.findall(secrets))
+
+        def blot(match: re.Match[str]) -> str:
+            word = match[0].casefold()
+            private = word in words or (len(word) >= _SHORTEST_PIECE and word in secrets)
+            return BLOT * len(match[0]) if private else match[0]
+
+        return _WORD.sub(blot, self(text))

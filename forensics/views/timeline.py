@@ -1,0 +1,114 @@
+"""A metric over a session's steps, with the failures marked beneath it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+from math import ceil
+from typing import Self
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.text import Text
+
+from forensics.records import Blame, Finding
+from forensics.views.text import VERDICT_MARKS, VERDICT_STYLES, one_line
+
+_BLOCKS = "▁▂▃▄▅▆▇█"
+_ASCII_BLOCKS = "_.-:=+*#"
+_GRAVITY = (Blame.OK, Blame.UNDECIDED, Blame.HARNESS, Blame.MODEL, Blame.PARSER)
+_MOST_COLUMNS = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class _Column:
+    """A run of steps, shown by its highest value and its gravest verdict."""
+
+    first: int
+    last: int
+    peak: float | None
+    blame: Blame
+
+    def join(self, later: "_Column") -> "_Column":
+        peak = max((column.peak for column in (self, later) if column.peak is not None), default=None)
+        return _Column(self.first, later.last, peak, max(self.blame, later.blame, key=_GRAVITY.index))
+
+
+class Timeline:
+    """A Rich renderable that takes findings one by one and stays small however many there are."""
+
+    def __init__(self, metric: str | None) -> None:
+        self.metric = metric
+        self.current: int | None = None
+        """The index of a step to point at."""
+        self._columns: list[_Column] = []
+        self._steps = 0
+        self._steps_per_column = 1
+        self._low = float("inf")
+
+    @classmethod
+    def of(cls, findings: Iterable[Finding], metric: str | None) -> Self:
+        timeline = cls(metric)
+        for finding in findings:
+            timeline.add(finding)
+        return timeline
+
+    def add(self, finding: Finding) -> None:
+        step = finding.step
+        value = step.metrics.get(self.metric or "")
+        if value is not None:
+            self._low = min(self._low, value)
+        column = _Column(step.index, step.index, value, finding.verdict.blame)
+        if self._steps % self._steps_per_column:
+            column = self._columns.pop().join(column)
+        elif len(self._columns) == _MOST_COLUMNS:
+            self._columns = self._fitted(_MOST_COLUMNS // 2)
+            self._steps_per_column *= 2
+        self._columns.append(column)
+        self._steps += 1
+
+    def lines(self, width: int, *, ascii_only: bool = False) -> list[Text]:
+        """The metric, if there is one, and below it the verdicts."""
+        columns = self._fitted(width)
+        if not columns:
+            return []
+        marks = Text()
+        for column in columns:
+            mark, style = VERDICT_MARKS[column.blame], VERDICT_STYLES[column.blame]
+            if self.current is not None and column.first <= self.current <= column.last:
+                mark, style = mark.strip() or "^", f"{style} reverse"
+            marks.append(mark.strip() or ".", "dim" if mark == " " else style)
+        return [*self._curve(columns, _ASCII_BLOCKS if ascii_only else _BLOCKS), marks]
+
+    @property
+    def caption(self) -> str:
+        if not self._columns:
+            return ""
+        steps = f"steps {self._columns[0].first} to {self._columns[-1].last}"
+        peak = reduce(_Column.join, self._columns).peak
+        return (
+            steps
+            if peak is None
+            else f"{one_line(self.metric or '')} ({self._low:.3g} to {peak:.3g}), {steps}"
+        )
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from self.lines(options.max_width, ascii_only=options.ascii_only)
+
+    def _fitted(self, width: int) -> list[_Column]:
+        size = ceil(len(self._columns) / max(width, 1)) or 1
+        return [
+            reduce(_Column.join, self._columns[at : at + size]) for at in range(0, len(self._columns), size)
+        ]
+
+    def _curve(self, columns: list[_Column], blocks: str) -> list[Text]:
+        high = reduce(_Column.join, columns).peak
+        if high is None:
+            return []
+        spread = (
+            high / 2 - self._low / 2
+        ) or 1  # Halved, so that the widest range of floats does not overflow.
+        curve = Text()
+        for column in columns:
+            share = None if column.peak is None else (column.peak / 2 - self._low / 2) / spread
+            block = " " if share is None else blocks[round(share * (len(blocks) - 1))]
+            curve.append(block, "blue" if column.blame is Blame.OK else VERDICT_STYLES[column.blame])
+        return [curve]
