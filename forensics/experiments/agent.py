@@ -1,0 +1,92 @@
+"""One decision: the model is asked, and the loop's parser reads its reply."""
+
+import json
+from dataclasses import dataclass
+from random import Random
+
+from forensics.backend import Server
+from forensics.experiments import prompt
+from forensics.experiments.setup import Feedback, Row, Setup
+from forensics.parsers import Parser
+from forensics.records import QUEUE_ACTIONS, ModelUnavailableError, Reading, Status
+from forensics.world import State
+
+REPLY_TOKENS = 150
+THOUGHT_CHARACTERS = 600
+"""Under a schema it is the thought that is limited, so that the action after it is not cut off."""
+
+_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "thought": {"type": "string", "maxLength": THOUGHT_CHARACTERS},
+        "action": {"type": "string", "enum": list(QUEUE_ACTIONS.names)},
+    },
+    "required": ["thought", "action"],
+}
+_SCHEMA_REQUEST = '\nAnswer in JSON, with your sentences as "thought" and the name of the action as "action".'
+_OWN_FAULTS = ("invalid_reply", "cut_off", "exception", "not_an_action")
+"""Errors of a parser itself, which are part of its record. Any other is its server's."""
+
+
+@dataclass(frozen=True)
+class Agent:
+    setup: Setup
+    server: Server
+    parser: Parser
+
+    def prompt_for(self, state: State) -> str:
+        template = self.setup.prompt or prompt.TEMPLATE
+        text = prompt.render(template, state, feedback=self.setup.feedback is Feedback.FULL)
+        return text + _SCHEMA_REQUEST if self.setup.constrain else text
+
+    def options_for(self, draw: object) -> Row:
+        """The sampling seed depends on the run's seed and `draw` alone, so paired runs share replies."""
+        return {
+            "temperature": self.setup.temperature,
+            "num_predict": THOUGHT_CHARACTERS + 100 if self.setup.constrain else REPLY_TOKENS,
+            "num_ctx": self.server.settings.num_ctx,
+            "seed": int(Random(f"reply:{self.setup.seed}:{draw}").random() * 2**31),
+        }
+
+    def decide(self, state: State, draw: object) -> Row:
+        """A row's fields about the decision. A server's failure is raised, never logged or parsed."""
+        text, options, constrain = self.prompt_for(state), self.options_for(draw), self.setup.constrain
+        reply = self.server.chat(prompt.messages(text), options=options, schema=_SCHEMA if constrain else None)
+        said = (constrain and _structured(reply.text)) or {"thought": reply.text}
+        reading = self._read(said.get("declared", said["thought"]))
+        return {
+            **said,
+            "action": reading.action or QUEUE_ACTIONS.default,
+            "default_ran": reading.status is not Status.MATCHED,
+            "reading": _as_json(reading),
+            "done_reason": reply.done_reason,
+            "raw_reply": reply.text,
+            "prompt": text,
+            "options": options,
+            "digest": self.server.require(),
+            **self.setup.as_fields(),
+        }
+
+    def _read(self, text: str) -> Reading:
+        reading = self.parser.read(text, QUEUE_ACTIONS)
+        if self.parser.uses_model and not reading.answered and reading.kind not in _OWN_FAULTS:
+            raise ModelUnavailableError(f"The {self.parser.name} parser got no answer. {reading.detail}")
+        return reading
+
+
+def _structured(text: str) -> Row | None:
+    """None for a reply that broke its schema, which is then parsed like any other."""
+    try:
+        answer = json.loads(text)
+    except ValueError:
+        return None
+    match answer:
+        case {"thought": str(thought), "action": str(action)}:
+            return {"thought": thought, "declared": action}
+    return None
+
+
+def _as_json(reading: Reading) -> Row:
+    always = {"status": reading.status.value, "action": reading.action, "span": reading.span}
+    others = {name: getattr(reading, name) for name in ("kind", "detail", "model", "digest")}
+    return always | {name: value for name, value in others.items() if value is not None}
