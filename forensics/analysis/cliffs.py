@@ -1,0 +1,134 @@
+"""Is there a level of the metric at which failures or actions shift, and whose doing is the shift?"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from forensics.analysis.proportions import ALPHA, Rate
+from forensics.analysis.resampling import Array
+from forensics.analysis.results import Effect, Question, Result, plural, span, with_interval
+from forensics.analysis.samples import Sample
+from forensics.analysis.thresholds import Split, best_split
+from forensics.records import FAILURES, Blame, Finding
+
+MAX_ACTIONS = 12
+"""Only the commonest actions are searched."""
+_METHOD = "largest z-score over all thresholds, shuffled in pieces within each run and agent"
+
+
+@dataclass(frozen=True)
+class _Search:
+    sample: Sample
+    seed: int
+    at: float | None
+
+    def cliff(self, name: str, subject: str, outcomes: Mapping[str, Array]) -> Result:
+        """The sharpest shift in any of `outcomes`, and the verdicts that make it up."""
+        metric, steps = self.sample.metric, len(self.sample)
+        place = f"at some level of {metric}" if self.at is None else f"at {metric} {self.at:g}"
+        hits = sum(int(events.sum()) for events in outcomes.values())
+        result = Result(
+            Question.CLIFF,
+            name,
+            claim=f"{subject} {place}",
+            evidence=f"{plural(hits, 'event')} in {plural(steps, 'step')}",
+            method=_METHOD,
+            counts={"events": hits, "steps": steps},
+            too_few="events",
+            details={"metric": metric},
+        )
+        common = {label: events for label, events in outcomes.items() if not Rate.of(events).too_few}
+        if not common:
+            return result
+        split = best_split(self.sample, list(common.values()), self.seed, self.at)
+        if split is None:
+            return replace(result, too_few="steps on each side")
+        label, events = list(common.items())[split.outcome]
+        return self._describe(result, split, label, events)
+
+    def _describe(self, result: Result, split: Split, label: str, events: Array) -> Result:
+        low = self.sample.levels <= split.threshold
+        below, above = Rate.of(events[low]), Rate.of(events[~low])
+        where = f"{self.sample.metric} {split.threshold:.4g} or less"
+        if self.at is None:
+            where += f" (the best split, {span(split.threshold_interval, '.4g')})"
+        shares = {blame.value: _shift(events & self.sample.blamed(blame), low) for blame in Blame}
+        result = replace(
+            result,
+            evidence=f"{label} in {below} steps at {where}, and in {above} above",
+            counts={"events": below.hits + above.hits, "steps": len(self.sample)},
+            effect=Effect("shift", _shift(events, low), split.shift_interval, "+.1%"),
+            p_value=split.p_value,
+            too_few=None,
+            details={
+                **result.details,
+                "outcome": label,
+                "threshold": split.threshold,
+                "threshold_interval": list(split.threshold_interval) if self.at is None else None,
+                "below": below.as_json(),
+                "above": above.as_json(),
+                "shift_by_verdict": shares,
+                "sharpness": split.sharpness,
+            },
+        )
+        if not result.significant:
+            return result
+        parts = ", ".join(f"{blame} {share:+.1%}" for blame, share in shares.items() if share)
+        shape = (
+            "A step fits better than a steady slope."
+            if split.sharpness >= 1 - ALPHA
+            else "A steady slope may fit as well, so this need not be a cliff."
+        )
+        return replace(result, remarks=(f"By verdict, the shift is {parts or 'nil'}.", shape))
+
+
+def _shift(events: Array, low: Array) -> float:
+    return float(events[~low].mean() - events[low].mean())
+
+
+def cliffs(sample: Sample, seed: int = 0, at: float | None = None) -> Iterator[Result]:
+    """Search for a threshold in each kind of failure, in the mix of actions, and in the default action."""
+    seen = [blame for blame in FAILURES if sample.blamed(blame).any()]
+    for blame in seen:
+        exposed = sample.could_show(blame)
+        outcomes = {f"a {blame} failure": exposed.blamed(blame)}
+        yield _Search(exposed, seed, at).cliff(f"{blame}_failures", f"{blame} failures shift", outcomes)
+
+    search = _Search(sample, seed, at)
+    ran = Counter(finding.verdict.executed for finding in sample.findings if finding.verdict.executed)
+    actions = {f"{action} ran": _ran(sample, action) for action, _ in ran.most_common(MAX_ACTIONS)}
+    if actions:
+        yield search.cliff("actions", "the mix of actions shifts", actions)
+    default = _default(sample.findings)
+    if default in ran:
+        outcomes = {f"{default} ran": _ran(sample, default)}
+        yield search.cliff("default_action", f"the rate of the default, {default}, shifts", outcomes)
+
+
+def unchosen_default(findings: Sequence[Finding]) -> Result | None:
+    """How much of the default action, which a loop runs when it has nothing better, was nobody's choice."""
+    default = _default(findings)
+    verdicts = [finding.verdict for finding in findings if default and finding.verdict.executed == default]
+    causes = Counter((verdict.blame, verdict.kind) for verdict in verdicts if verdict.blame in FAILURES)
+    if not causes:
+        return None
+    rate = Rate(causes.total(), len(verdicts))
+    listed = ", ".join(f"{count:,} {blame} ({kind})" for (blame, kind), count in causes.most_common(5))
+    return Result(
+        Question.CLIFF,
+        "unchosen_default",
+        claim=f"The default, {default}, ran without having been chosen",
+        evidence=f"in {with_interval(rate, 'step')} at which it ran",
+        method="count",
+        counts={"steps": rate.total} | Counter(verdict.blame.value for verdict in verdicts),
+        remarks=(f"By verdict: {listed}{', and others' if len(causes) > 5 else ''}.",),
+        details={"action": default, "share": rate.as_json()},
+    )
+
+
+def _default(findings: Sequence[Finding]) -> str | None:
+    return next((finding.step.space.default for finding in findings if finding.step.space), None)
+
+
+def _ran(sample: Sample, action: str | None) -> Array:
+    return sample.flags(lambda finding: finding.verdict.executed == action)

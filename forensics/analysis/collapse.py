@@ -1,0 +1,125 @@
+"""Stretches in which an agent says nearly the same thing over and over."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from statistics import median
+from typing import Any
+
+from forensics.analysis.proportions import Rate
+from forensics.analysis.results import Question, Result, plural, with_interval
+from forensics.analysis.runs import AGENT_FIELDS, Run, logged
+from forensics.records import Blame, Finding
+
+OVERLAP = 0.8
+"""Two thoughts are near-identical when they share this much of the words that either uses."""
+MIN_REPEATS = 2
+"""So a stretch is at least three thoughts: one, and two repeats."""
+MAX_PERIOD = 3
+"""How far back a thought may echo, so that A B A B counts too."""
+BARE_CHOICE = 5
+"""A reply of fewer words that picks an action is only that choice, and to choose alike is not collapse."""
+
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
+
+Words = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    onset: int
+    """The index of its first step."""
+    end: int
+    """The index of its last step."""
+    length: int
+    """How many of the agent's thoughts it holds."""
+    agent: str | None
+    gap: int | None
+    """How many of the agent's thoughts have passed since its last stretch."""
+    returns: bool
+    """Whether it goes back to the words of an earlier stretch."""
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def stretches(run: Run) -> list[Stretch]:
+    found = (stretch for series in run.series for stretch in _stretches(series))
+    return sorted(found, key=lambda stretch: stretch.onset)
+
+
+def _stretches(series: Sequence[Finding]) -> Iterator[Stretch]:
+    # What the harness wrote in place of a reply repeats too, but is not the model's.
+    replies = [finding for finding in series if not _is_placeholder(finding)]
+    words = [_words(finding) for finding in replies]
+    periods = [
+        next((back for back in range(1, min(at, MAX_PERIOD) + 1) if _alike(words[at], words[at - back])), 0)
+        for at in range(len(words))
+    ]
+    themes: list[Words] = []
+    free = 0
+    for repeating, group in groupby(range(len(words)), key=lambda at: periods[at] > 0):
+        repeats = list(group)
+        first, last = max(repeats[0] - periods[repeats[0]], free), repeats[-1]
+        if repeating and len(repeats) >= MIN_REPEATS * periods[repeats[0]]:
+            yield Stretch(
+                onset=replies[first].step.index,
+                end=replies[last].step.index,
+                length=last - first + 1,
+                agent=logged(replies[first].step, *AGENT_FIELDS),
+                gap=first - free if themes else None,
+                returns=any(_alike(words[last], theme) for theme in themes),
+            )
+            themes.append(words[last])
+            free = last + 1
+
+
+def _is_placeholder(finding: Finding) -> bool:
+    verdict = finding.verdict
+    return verdict.blame is Blame.HARNESS and verdict.kind in ("lost_reply", "transport_error")
+
+
+def _words(finding: Finding) -> Words:
+    """The distinct words of a thought. All numbers are one word: a countdown is still a repetition."""
+    thought = finding.step.thought.strip().casefold()
+    words = _WORD.findall(_NUMBER.sub("0", thought)) or thought.split()
+    return frozenset() if finding.verdict.intended and len(words) < BARE_CHOICE else frozenset(words)
+
+
+def _alike(first: Words, second: Words) -> bool:
+    shared = len(first & second)
+    return shared > 0 and shared >= OVERLAP * (len(first) + len(second) - shared)
+
+
+def collapse(runs: Sequence[Run], found: Sequence[Sequence[Stretch]]) -> Result:
+    """Sum up the stretches that were found in each run."""
+    every = [stretch for in_run in found for stretch in in_run]
+    rate, steps = Rate.of(found), sum(len(run.replay.findings) for run in runs)
+    inside = sum(stretch.length for stretch in every)
+    gaps = [stretch.gap for stretch in every if stretch.gap is not None]
+    evidence, remarks = with_interval(rate, "run"), []
+    if every:
+        onset = median(in_run[0].onset for in_run in found if in_run)
+        evidence += (
+            f", holding {inside:,} of {plural(steps, 'step')}; median first onset at step {onset:g};"
+            f" the longest lasts {max(stretch.length for stretch in every):,} steps"
+        )
+        remarks.append(
+            f"Collapse recurs {plural(len(gaps), 'time')}, after a median of {median(gaps):g} steps,"
+            f" and {sum(stretch.returns for stretch in every):,} of those go back to earlier words."
+            if gaps
+            else "It does not recur."
+        )
+    number = f"{len(every):,} stretch{'' if len(every) == 1 else 'es'}" if every else "No stretch"
+    return Result(
+        Question.COLLAPSE,
+        "collapse",
+        claim=f"{number} of near-identical thoughts",
+        evidence=f"in {evidence}",
+        method=f"{MIN_REPEATS + 1} or more thoughts with a word overlap of at least {OVERLAP}",
+        counts={"stretches": len(every), "recurrences": len(gaps), "steps_inside": inside, "steps": steps},
+        remarks=tuple(remarks),
+        details={"runs": rate.as_json()},
+    )

@@ -1,0 +1,106 @@
+"""Outcomes and hypothesis tests across runs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from forensics.analysis.cliffs import cliffs, unchosen_default
+from forensics.analysis.collapse import Stretch, collapse, stretches
+from forensics.analysis.groups import Group, contrasts, group_runs
+from forensics.analysis.proportions import ALPHA
+from forensics.analysis.results import Question, Result, adjust, plural
+from forensics.analysis.runs import Run, distinct
+from forensics.analysis.samples import Sample
+from forensics.analysis.strategies import strategies
+from forensics.analysis.trends import trends
+from forensics.records import Blame, Replay
+
+SCHEMA_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: Sequence[Run]
+    stretches: Sequence[Sequence[Stretch]]
+    """Of each run in turn."""
+    groups: Sequence[Group]
+    results: Sequence[Result]
+    metric: str | None
+    seed: int
+    notes: Sequence[str]
+    """What was left out, and why."""
+
+    @property
+    def sections(self) -> dict[Question, list[Result]]:
+        """The results under each question that applies to these logs."""
+        asked = {question: [r for r in self.results if r.question is question] for question in Question}
+        return {question: results for question, results in asked.items() if results}
+
+    @property
+    def tests_made(self) -> int:
+        return sum(result.tested for result in self.results)
+
+    @property
+    def caution(self) -> str:
+        """How many tests were made, and how to read them."""
+        if not self.tests_made:
+            return "No test could be made on these logs."
+        return (
+            f'{plural(self.tests_made, "test")} made (seed {self.seed}). "Evidence" means p < {ALPHA} after'
+            ' Holm\'s adjustment for them all, "weak evidence" only before it. "No evidence" does not show'
+            " that there is no effect: see how much the interval allows."
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "schema_version": SCHEMA_VERSION,
+            "sessions": [
+                run.as_json() | {"collapse": [stretch.as_json() for stretch in found]}
+                for run, found in zip(self.runs, self.stretches, strict=True)
+            ],
+            "groups": [group.as_json() for group in self.groups],
+            "tests": [result.as_json() for result in self.results],
+            "tests_made": self.tests_made,
+            "metric": self.metric,
+            "seed": self.seed,
+            "notes": list(self.notes),
+        }
+
+
+def compare(replays: Sequence[Replay], *, threshold: float | None = None, seed: int = 0) -> Comparison:
+    """Ask every question that the logs can answer. A `threshold` is tested in place of a search for one."""
+    given = [Run(replay) for replay in replays]
+    runs = distinct(given)
+    metric = next((replay.session.metric for replay in replays if replay.session.metric), None)
+    sample = Sample.of(runs, metric or "")
+    groups, found = group_runs(runs), [stretches(run) for run in runs]
+
+    results = [*contrasts(groups, seed), *strategies(runs, metric if len(sample) else None, seed)]
+    if len(sample):
+        results += [*trends(sample, seed), *cliffs(sample, seed, threshold)]
+    if default := unchosen_default([finding for run in runs for finding in run.replay.findings]):
+        results.append(default)
+    results.append(collapse(runs, found))
+    results.sort(key=lambda result: list(Question).index(result.question))
+    notes = list(_notes(runs, len(given) - len(runs), sample))
+    return Comparison(runs, found, groups, adjust(results), metric, seed, notes)
+
+
+def _notes(runs: Sequence[Run], copies: int, sample: Sample) -> Iterator[str]:
+    if copies:
+        yield f"Left out as copies of another: {plural(copies, 'run')}."
+    judged = [finding for run in runs for finding in run.replay.findings if finding.step.space]
+    if not judged:
+        yield "These logs offer no actions, so only collapse was sought. If they do, name them with --actions."
+        return
+    measured = sum(sample.metric in finding.step.metrics for finding in judged)
+    if not measured:
+        yield "Trends and cliffs need a number that plays the part of strain: name its column with --metric."
+    elif measured < len(judged):
+        yield f"Left out of trends and cliffs for want of {sample.metric}: {plural(len(judged) - measured, 'step')}."
+    if repeats := measured - len(sample):
+        yield f"Counted once in trends and cliffs: {plural(repeats, 'step')} repeated by runs on the same seed."
+    if undecided := sum(finding.verdict.blame is Blame.UNDECIDED for finding in judged):
+        yield f"Undecided, and so not counted as failures: {undecided:,} of {plural(len(judged), 'step')}."
+    if unlogged := sum("no_action_logged" in finding.verdict.notes for finding in judged):
+        yield f"No parser is on trial in {plural(unlogged, 'step')} with no logged action: try --map action=COLUMN."

@@ -1,0 +1,118 @@
+"""Do runs with one parser, model or control end differently from those with another? The run is the unit."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import comb
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from forensics.analysis.proportions import ALPHA, Interval
+from forensics.analysis.resampling import SHUFFLES, Array
+from forensics.analysis.results import Effect, Question, Result, plural
+from forensics.analysis.runs import NO_CONTROL, Condition, Run
+from forensics.records import Blame
+
+MEASURES: dict[str, Callable[[Run], float | None]] = {
+    "success_rate": lambda run: run.outcome.success_rate if run.outcome else None,
+    "parser_failure_rate": lambda run: run.share(Blame.PARSER),
+    "model_failure_rate": lambda run: run.share(Blame.MODEL),
+}
+_BASELINES = ("regex", NO_CONTROL)
+
+
+@dataclass(frozen=True)
+class Group:
+    condition: Condition
+    runs: Sequence[Run]
+
+    def values(self, measure: str) -> dict[object, float]:
+        """One value a seed, or a run where no seed is logged. Repeats of a seed are averaged."""
+        by_seed = defaultdict(list)
+        for run in self.runs:
+            if (value := MEASURES[measure](run)) is not None:
+                by_seed[run.seed or id(run)].append(value)
+        return {seed: fmean(values) for seed, values in by_seed.items()}
+
+    def mean(self, measure: str) -> float | None:
+        values = self.values(measure)
+        return fmean(values.values()) if values else None
+
+    def as_json(self) -> dict[str, Any]:
+        means = {measure: self.mean(measure) for measure in MEASURES}
+        return self.condition._asdict() | {"runs": len(self.runs)} | means
+
+
+def group_runs(runs: Iterable[Run]) -> list[Group]:
+    """The groups, with the original's setup first, since each is compared with the first of its kind."""
+    members = defaultdict(list)
+    for run in runs:
+        members[run.condition].append(run)
+    ordered = sorted(members, key=lambda condition: -sum(part in _BASELINES for part in condition))
+    return [Group(condition, members[condition]) for condition in ordered]
+
+
+def contrasts(groups: Sequence[Group], seed: int = 0) -> Iterator[Result]:
+    """Compare groups that differ in one thing only, so that a difference has one possible cause."""
+    for factor in Condition._fields:
+        baselines: dict[Condition, Group] = {}
+        for group in groups:
+            baseline = baselines.setdefault(group.condition._replace(**{factor: ""}), group)
+            blamed = "parser_failure_rate" if factor == "parser" else "model_failure_rate"
+            for measure in ("success_rate", blamed):
+                if baseline is not group and group.values(measure) and baseline.values(measure):
+                    yield _contrast(group, baseline, factor, measure, seed)
+
+
+def _contrast(group: Group, baseline: Group, factor: str, measure: str, seed: int) -> Result:
+    ours, theirs = group.values(measure), baseline.values(measure)
+    shared = [key for key in ours if key in theirs]
+    paired = 2 * len(shared) >= min(len(ours), len(theirs)) and len(shared) > 1
+    first, second = (np.array([side[key] for key in (shared if paired else side)]) for side in (ours, theirs))
+    arrangements = 2 ** len(first) if paired else comb(len(first) + len(second), len(first))
+    units = plural(len(first), "shared seed") if paired else f"{len(first)} and {plural(len(second), 'run')}"
+    name, other = (getattr(side.condition, factor) or "unnamed" for side in (group, baseline))
+    result = Result(
+        Question.GROUPS,
+        measure,
+        claim=f"the {measure.replace('_', ' ')} differs between {factor} {name} and {other}",
+        evidence=f"{first.mean():.1%} against {second.mean():.1%} over {units}",
+        method="permutation of runs" + (", paired by seed" if paired else ""),
+        counts={"runs": len(first), "baseline_runs": len(second)},
+        effect=Effect(
+            "difference", float(first.mean() - second.mean()), _interval(first, second, paired), "+.1%"
+        ),
+        details={
+            "factor": factor,
+            "group": group.condition._asdict(),
+            "baseline": baseline.condition._asdict(),
+            "paired": paired,
+        },
+    )
+    if measure == "parser_failure_rate" and "intent" in (name, other):
+        result = replace(result, remarks=("The intent parser is also the judge, which favours it.",))
+    # Even the most lopsided result could not reach significance.
+    if arrangements * ALPHA <= 2 or min(len(first), len(second)) < 2:
+        return replace(result, too_few="runs")
+    test = stats.permutation_test(
+        (first, second),
+        lambda a, b, axis: a.mean(axis) - b.mean(axis),
+        permutation_type="samples" if paired else "independent",
+        n_resamples=SHUFFLES * 5,
+        rng=np.random.default_rng(seed),
+    )
+    return replace(result, p_value=float(test.pvalue))
+
+
+def _interval(first: Array, second: Array, paired: bool) -> Interval | None:
+    """Student's interval, or Welch's; none when the runs show no spread from which to judge it."""
+    samples = [first - second] if paired else [first, second]
+    if min(map(len, samples)) < 2 or max(np.ptp(sample) for sample in samples) < 1e-12:
+        return None
+    variances = np.array([sample.var(ddof=1) / len(sample) for sample in samples])
+    freedom = variances.sum() ** 2 / np.sum(variances**2 / [len(sample) - 1 for sample in samples])
+    low, high = stats.t.interval(1 - ALPHA, freedom, first.mean() - second.mean(), np.sqrt(variances.sum()))
+    return max(float(low), -1.0), min(float(high), 1.0)

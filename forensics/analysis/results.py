@@ -1,0 +1,162 @@
+"""What a statistical test found, as fields and as one plain sentence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any
+
+from forensics.analysis.proportions import ALPHA, Interval, Rate
+
+
+class Question(StrEnum):
+    GROUPS = "groups"
+    TREND = "trend"
+    STRATEGIES = "strategies"
+    CLIFF = "cliff"
+    COLLAPSE = "collapse"
+
+    @property
+    def heading(self) -> str:
+        return {
+            Question.GROUPS: "Do the groups differ?",
+            Question.TREND: "Do failures rise under pressure?",
+            Question.STRATEGIES: "Different strategies, or one policy plus chance?",
+            Question.CLIFF: "Is there a cliff?",
+            Question.COLLAPSE: "Is there collapse?",
+        }[self]
+
+
+class Answer(StrEnum):
+    FOUND = "found"
+    """Holds even after allowing for the number of tests made."""
+    WEAK = "weak"
+    """Would hold had it been the only test."""
+    NO_EVIDENCE = "no_evidence"
+    """Was not shown, which is not to say that it is false."""
+    TOO_FEW = "too_few"
+    COUNTED = "counted"
+    """A description of the logs; nothing was tested."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    """How large a difference is."""
+
+    name: str
+    value: float
+    interval: Interval | None = None
+    style: str = "+.3g"
+    """The format in which its numbers are shown."""
+
+    def __str__(self) -> str:
+        text = f"{self.name} {self.value:{self.style}}"
+        return f"{text} ({span(self.interval, self.style)})" if self.interval else text
+
+    def as_json(self) -> dict[str, Any]:
+        return {"name": self.name, "value": self.value, "interval": self.interval and list(self.interval)}
+
+
+@dataclass(frozen=True)
+class Result:
+    question: Question
+    name: str
+    """What was tested, such as "parser_failures"."""
+    claim: str
+    """A clause that would be true if there were an effect."""
+    evidence: str
+    """The counts, in words."""
+    method: str
+    counts: Mapping[str, int]
+    effect: Effect | None = None
+    p_value: float | None = None
+    adjusted_p: float | None = None
+    """The p-value after Holm's correction for all the tests of the comparison."""
+    too_few: str | None = None
+    """What there are too few of, "events" or "runs", when that is so."""
+    remarks: tuple[str, ...] = ()
+    """Further sentences: what makes up the effect, or why a simpler figure misleads."""
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def tested(self) -> bool:
+        return self.p_value is not None and not self.too_few
+
+    @property
+    def significant(self) -> bool:
+        """Whether the test would hold had it been the only one."""
+        return self.answer in (Answer.FOUND, Answer.WEAK)
+
+    @property
+    def answer(self) -> Answer:
+        if self.too_few:
+            return Answer.TOO_FEW
+        if self.p_value is None:
+            return Answer.COUNTED
+        if self.p_value >= ALPHA:
+            return Answer.NO_EVIDENCE
+        return Answer.FOUND if (self.adjusted_p or self.p_value) < ALPHA else Answer.WEAK
+
+    @property
+    def lead(self) -> str:
+        """The answer in words: the start of the sentence."""
+        return {
+            Answer.FOUND: f"Evidence that {self.claim}",
+            Answer.WEAK: f"Weak evidence that {self.claim}",
+            Answer.NO_EVIDENCE: f"No evidence that {self.claim}",
+            Answer.TOO_FEW: f"There are too few {self.too_few} to tell whether {self.claim}",
+            Answer.COUNTED: self.claim,
+        }[self.answer]
+
+    @property
+    def sentence(self) -> str:
+        """The whole result, remarks included."""
+        parts = [self.evidence, *([str(self.effect)] if self.effect else [])]
+        if self.p_value is not None:
+            adjusted = self.adjusted_p is not None and self.p_value < ALPHA
+            parts.append(p_text(self.p_value) + (f", adjusted {self.adjusted_p:.2g}" if adjusted else ""))
+        return " ".join([f"{self.lead}: {'; '.join(parts)}.", *self.remarks])
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "question": self.question.value,
+            "name": self.name,
+            "answer": self.answer.value,
+            "sentence": self.sentence,
+            "method": self.method,
+            "counts": dict(self.counts),
+            "effect": self.effect and self.effect.as_json(),
+            "p_value": self.p_value,
+            "adjusted_p": self.adjusted_p,
+            "details": dict(self.details),
+        }
+
+
+def adjust(results: Sequence[Result]) -> list[Result]:
+    """Give every test its p-value under Holm's correction, which holds however the tests are related."""
+    ranked = sorted((result.p_value or 0.0, at) for at, result in enumerate(results) if result.tested)
+    adjusted, highest = list(results), 0.0
+    for rank, (p_value, at) in enumerate(ranked):
+        highest = max(highest, min(p_value * (len(ranked) - rank), 1.0))
+        adjusted[at] = replace(results[at], adjusted_p=highest)
+    return adjusted
+
+
+def p_text(p_value: float) -> str:
+    if p_value < 0.0001:
+        return "p < 0.0001"
+    # Near 0.05 a third decimal shows which side the value is on.
+    return f"p = {p_value:.{4 if p_value < 0.01 else 3 if abs(p_value - ALPHA) < 0.006 else 2}f}"
+
+
+def span(interval: Interval, style: str) -> str:
+    return f"95% CI {interval[0]:{style}} to {interval[1]:{style}}"
+
+
+def with_interval(rate: Rate, noun: str) -> str:
+    """Such as "3 of 91 steps (3.3%, 95% CI 1.1% to 9.2%)"."""
+    counts, interval = f"{rate.hits:,} of {plural(rate.total, noun)}", rate.interval
+    return f"{counts} ({rate.value:.1%}, {span(interval, '.1%')})" if interval else counts
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
