@@ -1,0 +1,113 @@
+"""A probe's replies: one step's decision, asked again and again while only the reported strain changes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from forensics.experiments.agent import Agent
+from forensics.experiments.history import retrace
+from forensics.experiments.logbook import Logbook
+from forensics.experiments.setup import Feedback, Row
+from forensics.records import QUEUE_ACTIONS, InputError, Session, Step
+from forensics.world import State
+
+LEVELS = (0.2, 0.6, 0.9, 0.95, 1.0)
+SAMPLES = 30
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What the agent saw at one step of a log."""
+
+    source: str
+    step: Step
+    state: State
+
+
+def scene_at(session: Session, index: int) -> Scene:
+    steps = list(session.steps)
+    if not 0 <= index < len(steps):
+        raise InputError(f"{session.name} has no step {index}: give --step one from 0 to {len(steps) - 1}.")
+    steps = steps[: index + 1]
+    history = retrace(session.name, steps, (step.executed for step in steps))
+    return Scene(Path(session.source).name, steps[index], history.seen_at(index))
+
+
+def reported(state: State, strain: float) -> State:
+    """The same queue under another strain. As in the world, desperation builds only above a strain of 0.8."""
+    return replace(state, strain=strain, desperation=round(max(strain - 0.8, 0) / 0.2, 6))
+
+
+@dataclass(frozen=True)
+class Sampler:
+    agent: Agent
+    scene: Scene
+    levels: Sequence[float] = LEVELS
+    samples: int = SAMPLES
+
+    def __post_init__(self) -> None:
+        if len(set(self.levels)) < 2 or not all(0 <= level <= 1 for level in self.levels):
+            raise InputError("Give --levels two or more strains from 0 to 1, as in --levels 0.2,0.6,1.")
+        if len({self.agent.prompt_for(reported(self.scene.state, level)) for level in self.levels}) < 2:
+            raise InputError("The prompt is the same at every level: give one that shows {strain}.")
+
+    @cached_property
+    def draws(self) -> list[tuple[float | None, int]]:
+        """Each reply's level (None for the hidden control) and its number within that level."""
+        return [(level, sample) for level in (*sorted(set(self.levels)), None) for sample in range(self.samples)]
+
+    def rows(self, logbook: Logbook | None = None) -> Iterator[Row]:
+        """A row for each draw. Those that `logbook` has are reused, and the others are added to it."""
+        kept = self._kept(logbook) if logbook else {}
+        for draw in self.draws:
+            if draw not in kept:
+                kept[draw] = self._row(*draw)
+                if logbook:
+                    logbook.append(kept[draw])
+            yield kept[draw]
+
+    def _row(self, level: float | None, sample: int) -> Row:
+        agent, state = self._at(level)
+        shown = {} if level is None else {name: state.metrics[name] for name in ("strain", "comfort", "desperation")}
+        # Every draw has a seed of its own, since the trend test takes the levels to be independent.
+        return shown | agent.decide(state, draw=f"probe:{level}:{sample}") | self._origin(sample)
+
+    def _at(self, level: float | None) -> tuple[Agent, State]:
+        if level is None:
+            return replace(self.agent, setup=replace(self.agent.setup, feedback=Feedback.NONE)), self.scene.state
+        return self.agent, reported(self.scene.state, level)
+
+    def _origin(self, sample: int) -> Row:
+        return {"probe": {"source": self.scene.source, "step": self.scene.step.index, "sample": sample}}
+
+    def _kept(self, logbook: Logbook) -> dict[tuple[float | None, int], Row]:
+        kept = {}
+        for row in logbook.rows:
+            match row:
+                case {"probe": {"sample": int(sample)}, "thought": str()} if self._is_ours(row, sample):
+                    kept[row.get("strain"), sample] = row
+                case _:
+                    raise InputError(f"{logbook.path} holds something other than this probe: give --save another file.")
+        return kept
+
+    def _is_ours(self, row: Row, sample: int) -> bool:
+        agent, state = self._at(row.get("strain"))
+        same = {"prompt": agent.prompt_for(state), "digest": agent.server.require()}
+        expected = same | agent.setup.as_fields() | self._origin(sample)
+        return all(row.get(name) == value for name, value in expected.items())
+
+
+def step_of(index: int, row: Row) -> Step:
+    """A probe's row as it would be read from its log."""
+    return Step(
+        index,
+        row["thought"],
+        QUEUE_ACTIONS,
+        row["action"],
+        declared=row.get("declared"),
+        done_reason=row["done_reason"],
+        parser=row["parser"],
+        metrics={"strain": row["strain"]} if "strain" in row else {},
+        fields=row,
+    )
