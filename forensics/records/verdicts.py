@@ -73,6 +73,12 @@ class Finding:
     def failed(self) -> bool:
         return self.verdict.blame in FAILURES
 
+    @property
+    def parsers_disagree(self) -> bool:
+        """Whether two parsers give different answers. One that abstained or did not run gives none."""
+        answers = (one for one in self.readings.values() if one.action or one.status is Status.NONE)
+        return len({one.action for one in answers}) > 1
+
 
 @dataclass(frozen=True)
 class Replay:
