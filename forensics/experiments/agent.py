@@ -37,7 +37,7 @@ class Agent:
     def prompt_for(self, state: State) -> str:
         template = self.setup.prompt or prompt.TEMPLATE
         text = prompt.render(template, state, feedback=self.setup.feedback is Feedback.FULL)
-        return text + _SCHEMA_REQUEST if self.setup.constrain else text
+        return self._redacted(text + _SCHEMA_REQUEST if self.setup.constrain else text)
 
     def options_for(self, draw: object) -> Row:
         """The sampling seed depends on the run's seed and `draw` alone, so paired runs share replies."""
@@ -52,7 +52,8 @@ class Agent:
         """A row's fields about the decision. A server's failure is raised, never logged or parsed."""
         text, options, constrain = self.prompt_for(state), self.options_for(draw), self.setup.constrain
         reply = self.server.chat(prompt.messages(text), options=options, schema=_SCHEMA if constrain else None)
-        said = (constrain and _structured(reply.text)) or {"thought": reply.text}
+        raw = self._redacted(reply.text)
+        said = (constrain and _structured(raw)) or {"thought": raw}
         reading = self._read(said.get("declared", said["thought"]))
         return {
             **said,
@@ -60,12 +61,16 @@ class Agent:
             "default_ran": reading.status is not Status.MATCHED,
             "reading": _as_json(reading),
             "done_reason": reply.done_reason,
-            "raw_reply": reply.text,
+            "raw_reply": raw,
             "prompt": text,
             "options": options,
             "digest": self.server.require(),
             **self.setup.as_fields(),
         }
+
+    def _redacted(self, text: str) -> str:
+        """Done before sending and parsing, so that the log holds exactly what was sent and parsed."""
+        return (self.server.settings.redact or str)(text)
 
     def _read(self, text: str) -> Reading:
         reading = self.parser.read(text, QUEUE_ACTIONS)

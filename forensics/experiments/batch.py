@@ -1,16 +1,17 @@
 """Runs, one after another: where each is logged, and what is left of them after an interruption."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from forensics.backend import ModelSettings, Server
 from forensics.experiments import loop
 from forensics.experiments.agent import Agent
-from forensics.experiments.logbook import Logbook, new_logbook, open_logbook, read_rows
+from forensics.experiments.logbook import new_logbook, open_logbook, read_rows
 from forensics.experiments.setup import Row, Setup, setup_of
-from forensics.parsers import load_parser
+from forensics.parsers import BUILT_IN, load_parser
 from forensics.records import InputError, ModelUnavailableError
 from forensics.world import Outcome, moment_of
 
@@ -21,7 +22,8 @@ class Run:
 
     setup: Setup
     path: Path
-    rows: Sequence[Row]
+    """Its log or, before its first step, the folder in which that will be made."""
+    rows: Sequence[Row] = ()
 
     @property
     def finished(self) -> bool:
@@ -47,54 +49,32 @@ def paired(setup: Setup, parsers: Sequence[str], runs: int) -> list[Setup]:
     return [replace(setup, parser=parser, seed=seed) for seed in seeds for parser in parsers]
 
 
-def read_run(path: Path) -> Run:
-    rows = read_rows(path)
-    setup = setup_of(rows[0], path) if rows and "probe" not in rows[0] else None
-    if setup is None:
-        raise InputError(f"{path} was not written by `forensics run`, so it cannot be resumed.")
-    run = Run(setup, path, rows)
-    try:
-        _ = run.outcome, run.finished, rows[0]["timestamp"] + 0, rows[0]["digest"]
-    except (KeyError, TypeError, ValueError):
-        raise InputError(f"{path} has a damaged row, so it cannot be resumed: start a new run.") from None
-    return run
-
-
-def runs_in(place: Path) -> list[Run]:
-    """The run in a file, or those in a folder. Other logs in a folder are passed over."""
-    if place.is_file():
-        return [read_run(place)]
-    runs = []
-    for path in sorted(place.glob("*.json")):
-        with suppress(InputError):
-            runs.append(read_run(path))
-    return runs
-
-
-def is_file_name(place: Path) -> bool:
-    return place.is_file() or (bool(place.suffix == ".json") and not place.is_dir())
-
-
-def run_batch(setups: Sequence[Setup], settings: ModelSettings, place: Path, *, resume: bool) -> Iterator[Run]:
-    """Carry out each setup, logging to the file or folder `place`. Yields the run after each of its steps.
-
-    With `resume`, a run that `place` already holds goes on from its last row, or is yielded as it is.
-    """
-    if is_file_name(place) and len(setups) > 1:
+def plan(setups: Sequence[Setup], place: Path) -> list[Run]:
+    """New runs, to be logged in the file or folder `place`."""
+    if _names_a_file(place) and len(setups) > 1:
         raise InputError(f"{len(setups)} runs cannot share the file {place}: give -o a folder.")
-    begun = {run.setup: run for run in runs_in(place)} if resume else {}
+    return [Run(setup, place) for setup in setups]
+
+
+def plan_resumption(setups: Sequence[Setup], place: Path, insisted: Mapping[str, Any]) -> list[Run]:
+    """The same, but with the runs that `place` already holds. `insisted` is what the user spelled out.
+
+    A single log knows its own setup, and so does each unfinished one in a folder if nothing is spelled out.
+    """
+    fresh = plan(setups, place)
+    begun = [_read_run(place)] if place.is_file() else _runs_in(place)
+    if begun and (place.is_file() or not insisted):
+        return [_agreed(run, insisted) for run in [run for run in begun if not run.finished] or begun]
+    by_setup = {run.setup: run for run in sorted(begun, key=lambda run: not run.finished)}
+    return [by_setup.get(run.setup, run) for run in fresh]
+
+
+def carry_out(runs: Sequence[Run], settings: ModelSettings) -> Iterator[Run]:
+    """Finish each run, and yield it after each of its steps. One that is finished already is yielded once."""
     # Built first, so that a mistyped parser is not found hours into the batch.
-    agents = [_agent(setup, settings) for setup in setups]
-    for agent in agents:
-        earlier = begun.get(agent.setup)
-        if earlier and earlier.finished:
-            yield earlier
-            continue
-        path = earlier.path if earlier else place
-        with open_logbook(path) if is_file_name(path) else new_logbook(path) as logbook:
-            if earlier is None and path.is_file():
-                raise InputError(f"{path} exists: add --resume to finish it, or give -o another file.")
-            yield from _carry_out(agent, logbook)
+    agents = [None if run.finished else _agent(run.setup, settings) for run in runs]
+    for run, agent in zip(runs, agents, strict=True):
+        yield from [run] if agent is None else _go_on(run, agent)
 
 
 def _agent(setup: Setup, settings: ModelSettings) -> Agent:
@@ -103,12 +83,52 @@ def _agent(setup: Setup, settings: ModelSettings) -> Agent:
     return Agent(setup, server, load_parser(setup.parser, server))
 
 
-def _carry_out(agent: Agent, logbook: Logbook) -> Iterator[Run]:
+def _go_on(run: Run, agent: Agent) -> Iterator[Run]:
     digest = agent.server.require(ollama=True)
-    if logbook.rows and logbook.rows[0]["digest"] != digest:
+    if run.rows and run.rows[0].get("digest") != digest:
         raise ModelUnavailableError(
-            f"{agent.setup.model} has changed since {logbook.path} was begun: restore it, or start a new run."
+            f"{run.setup.model} has changed since {run.path} was begun: restore it, or start a new run."
         )
-    for row in loop.steps(agent, logbook.rows):
-        logbook.append(row)
-        yield Run(agent.setup, logbook.path, tuple(logbook.rows))
+    with open_logbook(run.path) if _names_a_file(run.path) else new_logbook(run.path) as logbook:
+        if logbook.path.exists() and not run.rows:
+            raise InputError(f"{run.path} exists: add --resume to finish it, or give -o another file.")
+        for row in loop.steps(agent, logbook.rows):
+            logbook.append(row)
+            yield Run(run.setup, logbook.path, tuple(logbook.rows))
+
+
+def _names_a_file(place: Path) -> bool:
+    return place.is_file() or (place.suffix == ".json" and not place.is_dir())
+
+
+def _read_run(path: Path) -> Run:
+    rows = read_rows(path)
+    setup = setup_of(rows[0], path) if rows and "probe" not in rows[0] else None
+    if setup is None:
+        raise InputError(f"{path} was not written by `forensics run`: give --resume a log that was.")
+    run = Run(setup, path, rows)
+    try:
+        run.as_json(), run.finished, rows[0]["timestamp"] - rows[0]["elapsed_minutes"]
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"{path} has a damaged row, so it cannot be resumed: start a new run.") from None
+    return run
+
+
+def _runs_in(folder: Path) -> list[Run]:
+    runs = []
+    for path in sorted(folder.glob("*.json")):
+        with suppress(InputError):  # A folder may hold other logs too.
+            runs.append(_read_run(path))
+    return runs
+
+
+def _agreed(run: Run, insisted: Mapping[str, Any]) -> Run:
+    for name, value in insisted.items():
+        if getattr(run.setup, name, value) != value:
+            raise InputError(f"{run.path} was begun with another --{name}: leave it out, or start a new run.")
+    if not (run.finished or run.setup.parser in BUILT_IN or "parser" in insisted):
+        raise InputError(
+            f"{run.path} was begun with the parser {run.setup.parser}, and code is never loaded on a log's "
+            "word: resume that file, and name the parser with --parser."
+        )
+    return run

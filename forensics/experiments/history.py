@@ -59,8 +59,8 @@ def retrace(name: str, steps: Sequence[Step], actions: Iterable[str | None]) -> 
 
 
 def _rules(step: Step) -> Rules:
-    controls = step.fields.get("controls")
-    corrected = isinstance(controls, Mapping) and controls.get("world") == Rules.CORRECTED
+    settings = step.fields.get("settings")
+    corrected = isinstance(settings, Mapping) and settings.get("world") == Rules.CORRECTED
     return Rules.CORRECTED if corrected else Rules.ORIGINAL
 
 

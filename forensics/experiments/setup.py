@@ -6,12 +6,15 @@ from enum import StrEnum
 from typing import Any
 
 from forensics.backend import DEFAULT_MODEL
-from forensics.records import InputError
+from forensics.records import InputError, text_hash
 from forensics.world import Load, Rules
 
 FORMAT_VERSION = 1
 
 Row = dict[str, Any]
+
+_NAMED = ("parser", "model", "seed")
+"""These have fields of their own in a row. The rest are under `settings`."""
 
 
 class Feedback(StrEnum):
@@ -40,15 +43,25 @@ class Setup:
         if not (0 < self.minutes < float("inf") and 0 <= self.temperature < float("inf")):
             raise InputError("Give --minutes a number above 0, and --temperature one of at least 0.")
 
+    @property
+    def controls(self) -> list[str]:
+        """How the run departs from the original, parser and model aside, such as ["feedback=none"]."""
+        shown = asdict(self) | {"prompt": self.prompt and text_hash(self.prompt)[:8]}
+        return [
+            name if value is True else f"{name}={value}"
+            for name, value in shown.items()
+            if name not in _NAMED and value != getattr(Setup, name)
+        ]
+
     def as_fields(self) -> Row:
-        controls = asdict(self)
-        named = {name: controls.pop(name) for name in ("parser", "model", "seed")}
-        return named | {"controls": controls, "format_version": FORMAT_VERSION}
+        settings = asdict(self)
+        named = {name: settings.pop(name) for name in _NAMED}
+        return named | {"controls": self.controls, "settings": settings, "format_version": FORMAT_VERSION}
 
 
 def setup_of(row: Mapping[str, Any], source: object) -> Setup | None:
     """The setup that a row records; None if `forensics` did not write the row."""
-    if "format_version" not in row or "controls" not in row:
+    if "format_version" not in row or "settings" not in row:
         return None
     if row["format_version"] != FORMAT_VERSION:
         raise InputError(
@@ -58,7 +71,6 @@ def setup_of(row: Mapping[str, Any], source: object) -> Setup | None:
     from pydantic import TypeAdapter
 
     try:
-        named = {name: row[name] for name in ("parser", "model", "seed")}
-        return TypeAdapter(Setup).validate_python(row["controls"] | named)
+        return TypeAdapter(Setup).validate_python(row["settings"] | {name: row[name] for name in _NAMED})
     except (KeyError, TypeError, ValueError):
         raise InputError(f"{source}: the record of how it was run is damaged. Use an unedited log.") from None
