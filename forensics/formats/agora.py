@@ -1,0 +1,45 @@
+"""Agora-12, a survival game whose agents answer in JSON with an action field."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from forensics.formats.base import Format, reply_text
+from forensics.formats.rows import Fields, RowError, as_text
+from forensics.records import ActionSpace, Step
+
+ACTIONS = ActionSpace.of(("speak", "trade", "support", "whisper", "move", "idle"))
+
+_OVERWRITTEN = "응답 파싱 실패"
+"""What the game logs as the thought, with the action `idle`, when a reply is not valid JSON."""
+
+
+class Agora(Format):
+    name = "agora-12"
+    usual_mapping: ClassVar = {"thought": "thought", "declared": "action_type"}
+    usual_metric = "resources_before.energy"
+
+    @staticmethod
+    def recognises(fields: Fields) -> bool:
+        return fields.keys() >= {"action_type", "agent_id", "resources_before", "success"}
+
+    def steps(self, fields: Fields, index: int) -> Iterator[Step]:
+        if not self.recognises(fields):
+            raise RowError("it lacks one of action_type, agent_id, resources_before and success")
+        declared = "" if fields["action_type"] is None else as_text(fields["action_type"])
+        if declared == "death":  # An event, which nobody chose.
+            return
+        space, thought = self.options.space or ACTIONS, reply_text(fields.get("thought")) or ""
+        if thought == _OVERWRITTEN:
+            lost = "the game could not parse it, and logged its own message in its place"
+            yield self.step(index, fields, thought, space, executed=declared, lost=lost)
+            return
+        accepted = declared in space  # The game's parser takes exact names only.
+        yield self.step(
+            index,
+            fields,
+            thought,
+            space,
+            declared=declared,
+            executed=declared if accepted else None,
+            rejected=accepted and as_text(fields["success"]).lower() == "false",
+        )

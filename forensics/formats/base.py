@@ -1,0 +1,98 @@
+"""What every log format has in common."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar
+
+from forensics.formats import limits
+from forensics.formats.rows import Fields, Row, RowError, as_text, lookup, numbers_in
+from forensics.formats.spaces import action_named
+from forensics.formats.table import Table
+from forensics.records import ActionSpace, InputError, Step
+
+_CUT_OFF = {"length", "max_tokens", "max_output_tokens", "model_length", "max_length"}
+_TEXT_BLOCKS = ("text", "output_text", "refusal")
+_LIKE_A_NAME = re.compile(r"\w[\w .-]{0,39}")
+
+
+class Format(ABC):
+    """Turns the rows of one file into steps."""
+
+    name: ClassVar[str]
+    usual_mapping: ClassVar[dict[str, str]] = {}
+    """Where this format keeps each part of a step."""
+    usual_id: ClassVar[str | None] = None
+    usual_metric: ClassVar[str | None] = None
+    usual_split: ClassVar[str | None] = None
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.options = table, table.options
+        self.mapped = {part: self.field(path, f"--map {part}") for part, path in self.options.mapping.items()}
+        """The part of the mapping that the user gave."""
+        self.mapping = self.usual_mapping | self.mapped
+        self.id = self.field(self.options.id, "--id") if self.options.id else self.usual_id
+        self.metric = (
+            self.field(self.options.metric, "--metric") if self.options.metric else self.usual_metric
+        )
+
+    @staticmethod
+    @abstractmethod
+    def recognises(fields: Fields) -> bool:
+        """Whether a row is of this format."""
+
+    @abstractmethod
+    def steps(self, fields: Fields, index: int) -> Iterable[Step]:
+        """The steps in one row, numbered from `index`. A row that makes no sense raises RowError."""
+
+    def rows(self) -> Iterator[Row]:
+        return iter(self.table)
+
+    def field(self, wanted: str, flag: str) -> str:
+        """The path, in a step's fields, of the one that the user gave to `flag`."""
+        return self.table.column(wanted, flag)
+
+    def step(self, index: int, fields: Fields, thought: str, space: ActionSpace | None, **facts: Any) -> Step:
+        """A step with its id and metrics. A field that the user mapped to `action` outranks the format's."""
+        if max(len(thought), len(facts.get("declared") or "")) > limits.MAX_THOUGHT:
+            raise RowError(f"its thought is longer than the limit of {limits.MAX_THOUGHT:,} characters")
+        if "action" in self.mapped and self.usual_mapping:
+            facts.update(
+                executed=action_named(lookup(fields, self.mapped["action"]), space), action_logged=True
+            )
+        own_id = lookup(fields, self.id) if self.id else None
+        name = None if own_id is None else as_text(own_id)
+        return Step(index, thought, space, id=name, metrics=numbers_in(fields), fields=fields, **facts)
+
+    def given_space(
+        self, seen: Iterable[Any] = (), why: str = "does not list its actions"
+    ) -> ActionSpace | None:
+        """The space for a row that has none of its own. Without one, ask for it and suggest the values `seen`."""
+        if self.options.space is not None or not self.options.need_actions:
+            return self.options.space
+        counts = Counter(as_text(value).strip() for value in seen if value is not None)
+        names = [name for name, _ in counts.most_common(20) if _LIKE_A_NAME.fullmatch(name)]
+        advice = f"{self.table.name} {why}. Give them with --actions a,b,c or --actions FILE"
+        if not names:
+            raise InputError(f"{advice}. Only a choice from a closed set of actions can be judged.")
+        raise InputError(f'{advice}. Going by the values seen, start from: --actions "{",".join(names)}"')
+
+
+def done_reason(logged: Any) -> str | None:
+    """Why generation stopped, with every server's word for a cut-off reply made "length"."""
+    if not isinstance(logged, str) or not logged.strip():
+        return None
+    return "length" if logged.strip().lower() in _CUT_OFF else logged
+
+
+def reply_text(content: Any) -> str | None:
+    """The text of a message, given whole or in blocks. Blocks of reasoning and tool calls are not text."""
+    if content is None or isinstance(content, str):
+        return content
+    if not isinstance(content, list) or not all(
+        isinstance(block, dict) and "type" in block for block in content
+    ):
+        raise RowError("its thought is not text (--map thought=FIELD.KEY reaches into an object or list)")
+    texts = (block.get("text") or block.get("refusal") for block in content if block["type"] in _TEXT_BLOCKS)
+    return "\n".join(text for text in texts if isinstance(text, str))

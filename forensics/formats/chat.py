@@ -1,0 +1,113 @@
+"""Chat transcripts: rows of `messages` and `tools`, or a bare list of messages."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Any, ClassVar
+
+from forensics.formats.base import Format, done_reason, reply_text
+from forensics.formats.calls import made_calls, tool_name, written_calls
+from forensics.formats.rows import Fields, Row, RowError, lookup
+from forensics.formats.spaces import row_space
+from forensics.records import ActionSpace, Step
+
+_TRANSCRIPT_KEYS = ("messages", "conversation")
+_NO_ACTIONS = "is a conversation (`forensics compare` reads those) with no tool calls or other actions"
+_ROLES = ("system", "developer", "user", "assistant", "tool", "function", "ipython")
+
+
+class Chat(Format):
+    name = "chat"
+    usual_mapping: ClassVar = {"thought": "content", "declared": "tool_calls"}
+
+    @staticmethod
+    def recognises(fields: Fields) -> bool:
+        if "thought" in fields or not fields.keys().isdisjoint(("response", "completion", "output", "reply")):
+            return False  # The messages are only the prompt.
+        in_transcript = any(lookup(fields, f"{key}.0.role") for key in _TRANSCRIPT_KEYS)
+        return in_transcript or (_is_message(fields) and "action" not in fields)
+
+    def rows(self) -> Iterator[Row]:
+        """A message that is a row by itself is told who spoke next, which shows whether a tool ran."""
+        for row, following in pairwise(chain(self.table, [Row("", {})])):
+            if _is_message(row.fields):
+                row = row._replace(fields={**row.fields, "next_role": following.fields.get("role")})
+            yield row
+
+    def field(self, wanted: str, flag: str) -> str:
+        with suppress(RowError):
+            replies = (reply for fields in self.table.head for reply in self.replies(fields))
+            if any(lookup(reply, wanted) is not None for reply in replies):
+                return wanted
+        return super().field(wanted, flag)
+
+    def replies(self, fields: Fields) -> Iterator[Fields]:
+        """The assistant's messages in a row, each with the row's other fields."""
+        key = next((key for key in _TRANSCRIPT_KEYS if key in fields), None)
+        messages = [fields] if key is None else fields[key]
+        if not isinstance(messages, list) or not all(map(_is_message, messages)):
+            raise RowError("it is neither a message with a role nor a list of them")
+        shared = {name: value for name, value in fields.items() if name != key}
+        for message, following in pairwise([*messages, {}]):
+            if message["role"] == "assistant":
+                yield {"next_role": following.get("role"), **shared, **message}
+
+    def steps(self, fields: Fields, index: int) -> Iterator[Step]:
+        for reply in self.replies(fields):
+            for step in self._steps_of(reply, index):
+                index += 1
+                yield step
+
+    def _steps_of(self, reply: Fields, index: int) -> Iterator[Step]:
+        tools = self.tools(reply)
+        space = tools or self.given_space(why=_NO_ACTIONS)
+        text, made = _text(reply), made_calls(reply)
+        stop = done_reason(reply.get("finish_reason") or reply.get("stop_reason") or reply.get("done_reason"))
+        if text is None and not made:
+            lost = reply.get("lost") or "the message has neither content nor a tool call"
+            yield self.step(index, reply, "", space, lost=lost, action_logged=False, done_reason=stop)
+        elif tools is None:
+            yield self.step(index, reply, text or "", space, action_logged=False, done_reason=stop)
+        elif made:
+            for position, name in enumerate(made, index):
+                yield self.step(
+                    position, reply, text or "", space, declared=name, executed=name, done_reason=stop
+                )
+        else:
+            # If a tool answered, the loop did read the text, but the log does not say as what.
+            never_ran = reply.get("next_role") not in ("tool", "function", "ipython")
+            for position, (_, part) in enumerate(written_calls(text or "", tools.names), index):
+                yield self.step(position, reply, part, space, action_logged=never_ran, done_reason=stop)
+
+    def tools(self, reply: Fields) -> ActionSpace | None:
+        """The action space, if it is one of tools."""
+        offered = reply.get("tools") or reply.get("functions")
+        if isinstance(offered, list):
+            return row_space({tool_name(tool): _description(tool) for tool in offered}, self.options.space)
+        return self._tools_called
+
+    @cached_property
+    def _tools_called(self) -> ActionSpace | None:
+        given = self.options.space
+        names: dict[str, None] = {}
+        for row in self.table:
+            with suppress(RowError):  # It is reported when its turn comes.
+                for reply in self.replies(row.fields):
+                    written = (name for name, _ in written_calls(_text(reply) or ""))
+                    names.update(dict.fromkeys(made_calls(reply) or written))
+            if given is not None and any(name in given for name in names):
+                return given
+        return row_space(list(names)) if names and given is None else None
+
+
+def _is_message(value: Any) -> bool:
+    return isinstance(value, dict) and value.get("role") in _ROLES
+
+
+def _text(message: Fields) -> str | None:
+    return reply_text(message.get("refusal") or message.get("content"))
+
+
+def _description(tool: Any) -> str:
+    return str(lookup(tool, "function.description") or lookup(tool, "description") or "")

@@ -1,0 +1,50 @@
+"""Which column holds which part of a step, where its name makes that obvious."""
+
+from collections.abc import Iterable, Mapping
+
+from forensics.formats.rows import plain_name
+
+_NAMES = {
+    "thought": (
+        "thought",
+        "raw_response raw_reply raw_output raw_completion raw_text",
+        "response reply completion output generation generated_text response_text output_text thoughts "
+        "model_response model_reply model_output llm_response llm_reply llm_output assistant",
+        "reasoning text content message",
+    ),
+    "action": (
+        "action",
+        "executed executed_action action_executed action_taken parsed_action extracted_action",
+        "parsed parsed_answer extracted_answer pred prediction",
+    ),
+    "declared": ("declared", "declared_action"),
+    "actions": (
+        "actions",
+        "action_space available_actions valid_actions legal_actions allowed_actions admissible_commands",
+    ),
+    "done_reason": ("done_reason", "finish_reason stop_reason"),
+    "parser": ("parser",),
+}
+"""For each part, the names that it goes by, from the surest to the least sure.
+
+`answer`, `label` and `target` are left out: they are the right answer more often than the model's.
+"""
+_RANKS = {
+    part: {plain_name(name): rank for rank, names in enumerate(ranks) for name in names.split()}
+    for part, ranks in _NAMES.items()
+}
+
+
+def candidates(part: str, columns: Iterable[str]) -> list[str]:
+    """The columns that are likeliest to hold `part`. More than one means that the user has to choose."""
+    ranked = {
+        column: _RANKS[part][name] for column in columns if (name := plain_name(column)) in _RANKS[part]
+    }
+    best = min(ranked.values(), default=0)
+    return [column for column, rank in ranked.items() if rank == best]
+
+
+def may_hold_thoughts(column: str, mapping: Mapping[str, str]) -> bool:
+    if "thought" in mapping:
+        return plain_name(column) == plain_name(mapping["thought"])
+    return plain_name(column) in _RANKS["thought"]

@@ -1,0 +1,78 @@
+"""Rows from Inspect's `.eval` archives: a ZIP with one JSON file a sample."""
+
+import copy
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+from forensics.formats import limits
+from forensics.formats.json_window import Window
+from forensics.formats.rows import NotALogError, Row, RowError
+from forensics.formats.sources import Source
+from forensics.records import InputError
+
+_SAMPLE = re.compile(r"samples/(?P<id>.*)_epoch_(?P<epoch>\d+)\.json")
+_ZSTD = 93
+
+
+def eval_rows(source: Source) -> Iterator[Row]:
+    """The samples in Inspect's own order: by epoch, then by id."""
+    try:
+        with source.reading(), zipfile.ZipFile(source.path) as archive:
+            names = set(archive.namelist())
+            if names.isdisjoint(("header.json", "_journal/start.json")):
+                raise NotALogError(
+                    f"{source.name} is a ZIP archive, but no Inspect log. Unpack it or, if it is a "
+                    "spreadsheet, save it as CSV."
+                )
+            if sum(entry.file_size for entry in archive.infolist()) > limits.MAX_UNPACKED:
+                raise InputError(
+                    f"{source.name} unpacks to more than the limit of {limits.MAX_UNPACKED:,} bytes. "
+                    "Convert it with `inspect log convert --to json`."
+                )
+            header = _entry(archive, "header.json" if "header.json" in names else "_journal/start.json")
+            shared = {"version": header.fields.get("version")}
+            samples = filter(None, map(_SAMPLE.fullmatch, names))
+            for sample in sorted(samples, key=lambda name: (int(name["epoch"]), name["id"].zfill(20))):
+                row = _entry(archive, sample[0])
+                yield row if row.damage else row._replace(fields={**shared, **row.fields})
+    except zipfile.BadZipFile as error:
+        raise InputError(f"{source.name} is a half-written or damaged archive. Copy it again.") from error
+
+
+def _entry(archive: zipfile.ZipFile, name: str) -> Row:
+    place = f"entry {name!r}"
+    try:
+        text = _unpack(archive, archive.getinfo(name)).decode("utf-8", "forensics.mark")
+        fields = Window(io.StringIO(text), name).value()
+    except RowError as error:
+        return Row(place, {}, str(error))
+    return Row(place, fields) if isinstance(fields, dict) else Row(place, {}, "it is not a JSON object")
+
+
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    import zstandard
+
+    if entry.file_size > limits.MAX_ROW:
+        raise RowError(f"it unpacks to more than the limit of {limits.MAX_ROW:,} bytes")
+    try:
+        if entry.compress_type != _ZSTD:
+            with archive.open(entry) as file:
+                return file.read(entry.file_size)
+        # Before Python 3.14 zipfile knows no zstd, but it will hand over an entry's bytes as they are stored.
+        stored = copy.copy(entry)
+        stored.compress_type, stored.file_size = zipfile.ZIP_STORED, entry.compress_size
+        del stored.CRC
+        with archive.open(stored) as file:
+            data = (
+                zstandard.ZstdDecompressor()
+                .stream_reader(file, read_across_frames=True)
+                .read(entry.file_size)
+            )
+    except (zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, RuntimeError) as error:
+        raise RowError(f"it cannot be unpacked ({error})") from error
+    if zlib.crc32(data) != entry.CRC:
+        raise RowError("it cannot be unpacked (its checksum is wrong)")
+    return data

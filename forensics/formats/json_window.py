@@ -1,0 +1,124 @@
+"""Python's JSON decoder, run over a sliding window of a text of any length.
+
+Streaming JSON libraries refuse the NaN that Python programs log, and cannot go on after a damaged row.
+"""
+
+import json
+import re
+from typing import Any, TextIO
+
+from forensics.formats import limits
+from forensics.formats.rows import RowError
+from forensics.formats.sources import NOT_TEXT, NOT_TEXT_CAUSE
+from forensics.records import InputError
+
+_DECODER = json.JSONDecoder()
+_TOKEN = re.compile(r"[^\s,]")
+_CHUNK = 1 << 16
+_MARGIN = 64
+"""What ends this near the window's edge may look as it does only because the edge cut it."""
+_TOO_DEEP = f"it is nested more than the limit of {limits.MAX_NESTING} levels deep"
+
+
+class EndedError(RowError):
+    def __init__(self) -> None:
+        super().__init__("the JSON ends before it is complete, as in a half-written file")
+
+
+class Window:
+    def __init__(self, file: TextIO, name: str) -> None:
+        self.file, self.name = file, name
+        self.text = ""
+        self.position = 0
+        self.line = 1
+        self.indent = 0
+        """How far into its line the latest token stands, if it is the first there."""
+
+    def peek(self) -> str:
+        """Go to the next token, past spaces and commas, and give its first character; "" at the end."""
+        while not (token := _TOKEN.search(self.text, self.position)):
+            if not self._grow():
+                self._move(len(self.text))
+                return ""
+        if (newline := self.text.rfind("\n", self.position, token.start())) >= 0:
+            self.indent = token.start() - newline - 1
+        self._move(token.start())
+        return token[0]
+
+    def at(self, pattern: re.Pattern[str]) -> bool:
+        if self.peek() and len(self.text) - self.position < _CHUNK:
+            self._grow()
+        return bool(pattern.match(self.text, self.position))
+
+    def take(self, mark: str) -> None:
+        if (found := self.peek()) != mark:
+            raise RowError(f"it is not valid JSON (expecting {mark!r})") if found else EndedError()
+        self.position += 1
+
+    def value(self) -> Any:
+        """Decode the next value and move past it. On a RowError the window stays at its start."""
+        self.peek()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self.text, self.position)
+            except json.JSONDecodeError as error:
+                open_string = error.msg.startswith("Unterminated")
+                if (open_string or len(self.text) - error.pos < _MARGIN) and self._grow():
+                    continue
+                raise (EndedError() if open_string else self._explain(error)) from None
+            except RecursionError:
+                raise RowError(_TOO_DEEP) from None
+            except ValueError:
+                raise RowError("it holds a number with too many digits") from None
+            if len(self.text) - end >= _MARGIN or not self._grow():
+                break
+        brackets = self.text.count("[", self.position, end) + self.text.count("{", self.position, end)
+        if brackets > limits.MAX_NESTING and _too_deep(value):
+            raise RowError(_TOO_DEEP)
+        self._move(end)
+        return value
+
+    def skip_to_object(self) -> bool:
+        """Go to the next line that opens an object and is indented no further; false if there is none."""
+        start = re.compile(rf"\n[ \t]{{0,{self.indent}}}\{{")
+        while not (found := start.search(self.text, self.position)):
+            self._move(max(self.position, len(self.text) - self.indent - 1))
+            if not self._grow():
+                self._move(len(self.text))
+                return False
+        self._move(found.start())
+        return True
+
+    def _move(self, position: int) -> None:
+        self.line += self.text.count("\n", self.position, position)
+        self.position = position
+
+    def _grow(self) -> bool:
+        """Drop what has been read and at least double the rest; false at the end of the file."""
+        held = len(self.text) - self.position
+        if held > limits.MAX_ROW:
+            raise InputError(
+                f"{self.name}, line {self.line}: a row is longer than the limit of {limits.MAX_ROW:,} "
+                "characters. Shorten or remove it."
+            )
+        more = self.file.read(max(_CHUNK, min(held, limits.MAX_ROW + 1 - held)))
+        if more:
+            self.text, self.position = self.text[self.position :] + more, 0
+        return bool(more)
+
+    def _explain(self, error: json.JSONDecodeError) -> RowError:
+        if not _TOKEN.search(self.text, error.pos):
+            return EndedError()
+        if self.text[error.pos] == NOT_TEXT:
+            return RowError(NOT_TEXT_CAUSE)
+        near = self.text[error.pos : error.pos + 20]
+        return RowError(f"it is not valid JSON ({error.msg.lower().removesuffix(' at')} at {near!r})")
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(limits.MAX_NESTING):
+        inner = (one.values() if isinstance(one, dict) else one for one in level)
+        level = [item for items in inner if not isinstance(items, str) for item in items]
+        level = [item for item in level if isinstance(item, dict | list)]
+    return bool(level)

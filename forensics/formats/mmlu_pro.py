@@ -1,0 +1,45 @@
+"""MMLU-Pro's result files. `pred` is what its regex read; `answer` is the right answer, and is not used."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from forensics.formats.base import Format, reply_text
+from forensics.formats.rows import Fields, RowError
+from forensics.formats.spaces import action_named, lettered
+from forensics.formats.table import Table
+from forensics.records import Step
+
+_REPLY_FIELDS = ("generated_text", "model_outputs", "response")
+"""The name differs between the benchmark's scripts."""
+
+
+class MmluPro(Format):
+    name = "mmlu-pro"
+    usual_mapping: ClassVar = {"thought": "generated_text", "action": "pred", "actions": "options"}
+    usual_id = "question_id"
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.mapping["thought"] = next(name for name in _REPLY_FIELDS if name in table.columns)
+
+    @staticmethod
+    def recognises(fields: Fields) -> bool:
+        has_reply = not fields.keys().isdisjoint(_REPLY_FIELDS)
+        return (
+            has_reply and fields.keys() >= {"question_id", "pred"} and isinstance(fields.get("options"), list)
+        )
+
+    def steps(self, fields: Fields, index: int) -> Iterator[Step]:
+        if self.mapping["thought"] not in fields:
+            raise RowError(f"it has no field {self.mapping['thought']!r}")
+        space = self.options.space or lettered(fields.get("options"))
+        thought = reply_text(fields[self.mapping["thought"]])
+        yield self.step(
+            index,
+            fields,
+            thought or "",
+            space,
+            executed=action_named(fields.get("pred"), space),
+            action_logged="pred" in fields,
+            lost="the log holds null in its place" if thought is None else None,
+        )

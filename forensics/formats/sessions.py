@@ -1,0 +1,168 @@
+"""Opening logs: from paths to sessions whose steps are read as they are needed."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from forensics.formats.base import Format
+from forensics.formats.detect import detect
+from forensics.formats.narrow import matches, narrow
+from forensics.formats.options import LogOptions
+from forensics.formats.rows import NotALogError, Row, RowError, listing, lookup
+from forensics.formats.sources import SUFFIXES, Source, locate
+from forensics.formats.table import Table
+from forensics.records import InputError, Session, Step
+
+_DEFAULTS = LogOptions()
+_MOST_WARNINGS = 3
+
+
+def open_logs(paths: Iterable[str | Path], options: LogOptions = _DEFAULTS) -> list[Session]:
+    """The sessions in files, folders, patterns, "-" for standard input, and the published logs.
+
+    Every session has at least one step. A damaged row raises InputError when the steps reach it.
+    """
+    sessions: list[Session] = []
+    for given in map(str, [paths] if isinstance(paths, str | Path) else paths):
+        found = [session for source in locate(given, options) for session in _open(source, options)]
+        if not found:
+            raise InputError(
+                f"{given} holds no log. Give a file, or a folder with {', '.join(SUFFIXES)} files."
+            )
+        sessions += found
+    if not sessions:
+        raise InputError("No log was given: name a file or a folder.")
+    return sessions
+
+
+def _open(source: Source, options: LogOptions) -> list[Session]:
+    try:
+        return _Log(detect(Table(source, options))).sessions()
+    except NotALogError as error:
+        if source.named:
+            raise
+        options.warn(f"Passed over: {error}")
+        return []
+
+
+@dataclass(frozen=True)
+class _Steps:
+    read: Callable[[], Iterator[Step]]
+
+    def __iter__(self) -> Iterator[Step]:
+        return self.read()
+
+
+class _Log:
+    """One file, with what has been said about its damage, so that a second reading says it no more."""
+
+    def __init__(self, format: Format) -> None:
+        self.format, self.table, self.options = format, format.table, format.options
+        self.where = {format.field(path, "--where"): value for path, value in self.options.where.items()}
+        self.warned: set[str] = set()
+
+    def sessions(self) -> list[Session]:
+        split = (
+            self.table.column(self.options.split, "--split")
+            if self.options.split
+            else self.format.usual_split
+        )
+        sessions = self._split(split) if split else [self._session(self.format.rows)]
+        sessions = [session for session in sessions if next(iter(session.steps), None)]
+        if not sessions:
+            raise self._no_steps()
+        return sessions
+
+    def _split(self, field: str) -> list[Session]:
+        from forensics.formats.split import Groups
+
+        skipped = 0
+
+        def sound_rows() -> Iterator[Row]:
+            nonlocal skipped
+            for row in self.format.rows():
+                if row.damage:
+                    skipped += self._pass_over(row, row.damage)
+                else:
+                    yield row
+
+        groups = Groups(sound_rows(), field)
+        named = self.options.split or len(groups.numbers) > 1
+        # A row that cannot be read belongs to no group, so the first one counts it.
+        return [
+            self._session(
+                partial(groups.rows, value), f"{field}={value}" if named else None, 0 if n else skipped
+            )
+            for value, n in groups.numbers.items()
+        ]
+
+    def _session(
+        self, rows: Callable[[], Iterator[Row]], group: str | None = None, skipped: int = 0
+    ) -> Session:
+        def steps() -> Iterator[Step]:
+            index, passed_over = 0, skipped
+            for row in rows():
+                try:
+                    if row.damage:
+                        raise RowError(row.damage)
+                    found = list(self.format.steps(row.fields, index))
+                except RowError as error:
+                    passed_over += self._pass_over(row, str(error))
+                    session.skipped = max(session.skipped, passed_over)
+                    index += 1  # Mending the row will not renumber the others.
+                    continue
+                index += len(found)
+                if self.format.metric and found and self.format.metric not in found[0].metrics:
+                    self._check_metric(row, self.format.metric)
+                yield from found
+
+        format = self.format
+        session = Session(
+            source=self.table.name,
+            steps=_Steps(lambda: iter(narrow(steps(), self.where, self.options))),
+            format=format.name,
+            group=group,
+            metric=format.metric,
+            mapping=format.mapping,
+            sha256=self.table.source.sha256,
+            skipped=skipped,
+        )
+        return session
+
+    def _pass_over(self, row: Row, cause: str) -> bool:
+        """Stop at a row that is no step, unless it may be passed over. Return whether it counts as skipped."""
+        where = f"{self.table.name}, {row.place}"
+        if row.fields and not matches(row.fields, self.where):
+            return False
+        if row.unfinished:
+            self._warn("unfinished", f"{where}: the last line is half-written, so it was left out.")
+        elif not self.options.skip_bad:
+            raise InputError(f"{where}: {cause}. Mend the row, or go on without it with --skip-bad.")
+        elif len(self.warned) < _MOST_WARNINGS:
+            self._warn(row.place, f"{where}: {cause}. Skipped.")
+        return True
+
+    def _check_metric(self, row: Row, metric: str) -> None:
+        value = lookup(row.fields, metric)
+        if isinstance(value, str | bool | dict | list) and value != "":
+            self._warn(
+                "metric",
+                f"{self.table.name}, {row.place}: {metric} is {listing([repr(value)])}, which is no plain number "
+                "such as 1234.5. Steps like this one have no metric.",
+            )
+
+    def _warn(self, topic: str, notice: str) -> None:
+        if topic not in self.warned:
+            self.warned.add(topic)
+            self.options.warn(notice)
+
+    def _no_steps(self) -> InputError:
+        name = self.table.name
+        if self.where or self.options.steps:
+            return NotALogError(
+                f"{name} has no step that --where and --steps let through. Check their values."
+            )
+        return NotALogError(
+            f"{name} has rows, but no steps: none holds a decision. Check --map, or give another log."
+        )

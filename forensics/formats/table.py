@@ -1,0 +1,73 @@
+"""A file as rows, whichever way it stores them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from forensics.formats.columns import may_hold_thoughts
+from forensics.formats.csv_rows import csv_rows
+from forensics.formats.json_rows import json_rows
+from forensics.formats.options import LogOptions
+from forensics.formats.rows import ABSENT, Fields, NotALogError, Row, listing, lookup, paths_in, plain_name
+from forensics.formats.sources import NOT_TEXT, Source
+from forensics.records import InputError
+
+_HEAD = 50
+
+
+class Table:
+    """Read afresh on each iteration."""
+
+    def __init__(self, source: Source, options: LogOptions) -> None:
+        self.source, self.options = source, options
+        self.name = source.name
+
+    def __iter__(self) -> Iterator[Row]:
+        if self.source.magic == b"PK\x03\x04":
+            from forensics.formats.eval_rows import eval_rows
+
+            return eval_rows(self.source)
+        if self._is_json:
+            return json_rows(self.source)
+        return csv_rows(self.source, lambda column: may_hold_thoughts(column, self.options.mapping))
+
+    @cached_property
+    def head(self) -> list[Fields]:
+        """The first sound rows, by which the format and its columns are told. Never empty."""
+        rows = iter(self)
+        first = list(islice(rows, _HEAD))
+        if not first:
+            raise NotALogError(f"{self.name} is empty: it has no rows. Give a log with at least one step.")
+        sound = [row.fields for row in first if not row.damage]
+        if not sound and self.options.skip_bad:
+            sound = list(islice((row.fields for row in rows if not row.damage), _HEAD))
+        if not sound:
+            raise NotALogError(
+                f"{self.name}, {first[0].place}: {first[0].damage}. A log is a JSON array, JSON Lines or CSV "
+                "of rows, each with a thought."
+            )
+        return sound
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return paths_in(self.head)
+
+    def column(self, wanted: str, flag: str) -> str:
+        """The field that the user means by `wanted`, which may differ from it in case and spacing."""
+        if any(lookup(fields, wanted, ABSENT) is not ABSENT for fields in self.head):
+            return wanted
+        if alike := [column for column in self.columns if plain_name(column) == plain_name(wanted)]:
+            return alike[0]
+        if any(lookup(row.fields, wanted, ABSENT) is not ABSENT for row in self):
+            return wanted
+        raise (InputError if self.source.named else NotALogError)(
+            f"{self.name} has no field {wanted!r} for {flag}. Choose from: {listing(self.columns)}."
+        )
+
+    @cached_property
+    def _is_json(self) -> bool:
+        with self.source.text() as text:
+            start = text.read(4096).lstrip()
+        if start.startswith(("[", "{")):
+            return self.source.suffix not in (".csv", ".tsv")
+        return self.source.suffix in (".json", ".jsonl", ".ndjson") and NOT_TEXT not in start
