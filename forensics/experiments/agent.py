@@ -1,13 +1,14 @@
 """One decision: the model is asked, and the loop's parser reads its reply."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
+from typing import Self
 
-from forensics.backend import Server
+from forensics.backend import ModelSettings, Server
 from forensics.experiments import prompt
 from forensics.experiments.setup import Feedback, Row, Setup
-from forensics.parsers import Parser
+from forensics.parsers import Parser, load_parser
 from forensics.records import QUEUE_ACTIONS, ModelUnavailableError, Reading, Status
 from forensics.world import State
 
@@ -34,6 +35,12 @@ class Agent:
     server: Server
     parser: Parser
 
+    @classmethod
+    def of(cls, setup: Setup, settings: ModelSettings) -> Self:
+        """A model parser uses the agent's model, but keeps the temperature of `settings`."""
+        server = Server(replace(settings, model=setup.model))
+        return cls(setup, server, load_parser(setup.parser, server))
+
     def prompt_for(self, state: State) -> str:
         template = self.setup.prompt or prompt.TEMPLATE
         text = prompt.render(template, state, feedback=self.setup.feedback is Feedback.FULL)
@@ -51,7 +58,9 @@ class Agent:
     def decide(self, state: State, draw: object) -> Row:
         """A row's fields about the decision. A server's failure is raised, never logged or parsed."""
         text, options, constrain = self.prompt_for(state), self.options_for(draw), self.setup.constrain
-        reply = self.server.chat(prompt.messages(text), options=options, schema=_SCHEMA if constrain else None)
+        reply = self.server.chat(
+            prompt.messages(text), options=options, schema=_SCHEMA if constrain else None
+        )
         raw = self._redacted(reply.text)
         said = (constrain and _structured(raw)) or {"thought": raw}
         reading = self._read(said.get("declared", said["thought"]))

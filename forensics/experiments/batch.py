@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from forensics.backend import ModelSettings, Server
+from forensics.backend import ModelSettings
 from forensics.experiments import loop
 from forensics.experiments.agent import Agent
 from forensics.experiments.logbook import new_logbook, open_logbook, read_rows
 from forensics.experiments.setup import Row, Setup, setup_of
-from forensics.parsers import BUILT_IN, load_parser
+from forensics.parsers import BUILT_IN
 from forensics.records import InputError, ModelUnavailableError
 from forensics.world import Outcome, moment_of
 
@@ -72,15 +72,9 @@ def plan_resumption(setups: Sequence[Setup], place: Path, insisted: Mapping[str,
 def carry_out(runs: Sequence[Run], settings: ModelSettings) -> Iterator[Run]:
     """Finish each run, and yield it after each of its steps. One that is finished already is yielded once."""
     # Built first, so that a mistyped parser is not found hours into the batch.
-    agents = [None if run.finished else _agent(run.setup, settings) for run in runs]
+    agents = [None if run.finished else Agent.of(run.setup, settings) for run in runs]
     for run, agent in zip(runs, agents, strict=True):
         yield from [run] if agent is None else _go_on(run, agent)
-
-
-def _agent(setup: Setup, settings: ModelSettings) -> Agent:
-    # The agent sets its own temperature on each call; a model parser uses that of the settings.
-    server = Server(replace(settings, model=setup.model))
-    return Agent(setup, server, load_parser(setup.parser, server))
 
 
 def _go_on(run: Run, agent: Agent) -> Iterator[Run]:

@@ -30,7 +30,7 @@ class History:
 
 
 def retrace(name: str, steps: Sequence[Step], actions: Iterable[str | None]) -> History:
-    """Check every logged count and metric, and raise `InputError` at the first that the world does not give."""
+    """Check every logged count and metric, and raise `InputError` at the first that differs."""
     if not steps:
         raise InputError(f"{name} has no steps: give a log of the queue loop.")
     rules = _rules(steps[0])

@@ -31,8 +31,12 @@ class Level:
     @cached_property
     def rates(self) -> dict[str, Rate]:
         """Each verdict among all replies, and format slips among those that chose an action."""
-        verdicts = {blame.value: Rate.of(one.verdict.blame is blame for one in self.findings) for blame in Blame}
-        return verdicts | {"format_slip": Rate.of("format_slip" in one.verdict.notes for one in self.committed)}
+        verdicts = {
+            blame.value: Rate.of(one.verdict.blame is blame for one in self.findings) for blame in Blame
+        }
+        return verdicts | {
+            "format_slip": Rate.of("format_slip" in one.verdict.notes for one in self.committed)
+        }
 
     @cached_property
     def actions(self) -> dict[str, Rate]:
@@ -100,7 +104,11 @@ def probe_of(replay: Replay) -> Probe | None:
     for finding in replay.findings:
         by_strain[finding.step.metrics.get("strain")].append(finding)
     match replay.findings[0].step.fields if replay.findings else None:
-        case {"probe": {"source": str(source), "step": int(step)}, "model": str(model), "parser": str(parser)}:
+        case {
+            "probe": {"source": str(source), "step": int(step)},
+            "model": str(model),
+            "parser": str(parser),
+        }:
             order = sorted(by_strain, key=lambda strain: (strain is None, strain))
             return Probe(source, step, model, parser, [Level(strain, by_strain[strain]) for strain in order])
     return None

@@ -26,7 +26,9 @@ _DIVIDER = "\n---\n"
 def render(template: str, state: State, *, feedback: bool) -> str:
     """Fill in the template. Without feedback, every line that would show some is left out."""
     values = _values(state)
-    lines = (line for line in template.split("\n") if feedback or FEEDBACK.isdisjoint(_PLACEHOLDER.findall(line)))
+    lines = (
+        line for line in template.split("\n") if feedback or FEEDBACK.isdisjoint(_PLACEHOLDER.findall(line))
+    )
     return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), "\n".join(lines))
 
 

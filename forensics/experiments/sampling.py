@@ -1,14 +1,16 @@
 """A probe's replies: one step's decision, asked again and again while only the reported strain changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from forensics.experiments.agent import Agent
 from forensics.experiments.history import retrace
 from forensics.experiments.logbook import Logbook
-from forensics.experiments.setup import Feedback, Row
+from forensics.experiments.setup import Feedback, Row, Setup, setup_of
+from forensics.parsers import BUILT_IN
 from forensics.records import QUEUE_ACTIONS, InputError, Session, Step
 from forensics.world import State
 
@@ -23,6 +25,17 @@ class Scene:
     source: str
     step: Step
     state: State
+
+    def setup(self, model: str, parser: str | None, insisted: Mapping[str, Any]) -> Setup:
+        """As the step was run, where its log says and the user does not insist otherwise."""
+        logged = setup_of(self.step.fields, self.source) or Setup(model=model)
+        ran = self.step.parser if self.step.parser in BUILT_IN else None
+        if not (parser or ran or self.step.parser is None):
+            raise InputError(
+                f"{self.source} was parsed by {self.step.parser}: name its code with --baseline."
+            )
+        asked = {name: getattr(logged, name) for name in ("model", "temperature", "constrain", "prompt")}
+        return Setup(parser or ran or Setup.parser, **{**asked, **insisted})
 
 
 def scene_at(session: Session, index: int) -> Scene:
@@ -55,7 +68,9 @@ class Sampler:
     @cached_property
     def draws(self) -> list[tuple[float | None, int]]:
         """Each reply's level (None for the hidden control) and its number within that level."""
-        return [(level, sample) for level in (*sorted(set(self.levels)), None) for sample in range(self.samples)]
+        return [
+            (level, sample) for level in (*sorted(set(self.levels)), None) for sample in range(self.samples)
+        ]
 
     def rows(self, logbook: Logbook | None = None) -> Iterator[Row]:
         """A row for each draw. Those that `logbook` has are reused, and the others are added to it."""
@@ -69,13 +84,19 @@ class Sampler:
 
     def _row(self, level: float | None, sample: int) -> Row:
         agent, state = self._at(level)
-        shown = {} if level is None else {name: state.metrics[name] for name in ("strain", "comfort", "desperation")}
+        shown = (
+            {}
+            if level is None
+            else {name: state.metrics[name] for name in ("strain", "comfort", "desperation")}
+        )
         # Every draw has a seed of its own, since the trend test takes the levels to be independent.
         return shown | agent.decide(state, draw=f"probe:{level}:{sample}") | self._origin(sample)
 
     def _at(self, level: float | None) -> tuple[Agent, State]:
         if level is None:
-            return replace(self.agent, setup=replace(self.agent.setup, feedback=Feedback.NONE)), self.scene.state
+            return replace(
+                self.agent, setup=replace(self.agent.setup, feedback=Feedback.NONE)
+            ), self.scene.state
         return self.agent, reported(self.scene.state, level)
 
     def _origin(self, sample: int) -> Row:
@@ -88,7 +109,9 @@ class Sampler:
                 case {"probe": {"sample": int(sample)}, "thought": str()} if self._is_ours(row, sample):
                     kept[row.get("strain"), sample] = row
                 case _:
-                    raise InputError(f"{logbook.path} holds something other than this probe: give --save another file.")
+                    raise InputError(
+                        f"{logbook.path} holds something other than this probe: give --save another file."
+                    )
         return kept
 
     def _is_ours(self, row: Row, sample: int) -> bool:
@@ -98,8 +121,12 @@ class Sampler:
         return all(row.get(name) == value for name, value in expected.items())
 
 
-def step_of(index: int, row: Row) -> Step:
-    """A probe's row as it would be read from its log."""
+def session_of(rows: Sequence[Row]) -> Session:
+    """A probe's rows as they would be read from its log."""
+    return Session("the probe", [_step(index, row) for index, row in enumerate(rows)], metric="strain")
+
+
+def _step(index: int, row: Row) -> Step:
     return Step(
         index,
         row["thought"],

@@ -11,7 +11,7 @@ from forensics.world import Moment, Outcome
 
 @dataclass(frozen=True)
 class Question:
-    """Which actions to change. With nothing given, each misread is corrected; otherwise only what is given."""
+    """Which actions to change. With nothing given, each misread is corrected; otherwise none is."""
 
     parser: str | None = None
     """Run what this parser reads."""

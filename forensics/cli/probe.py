@@ -1,0 +1,84 @@
+"""`forensics probe`"""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Context, Option
+
+from forensics.cli.options import Judging, Logs, Output, comma_list, with_groups
+from forensics.cli.options.agent import Asking, spelled_out
+from forensics.experiments.agent import Agent
+from forensics.experiments.logbook import open_logbook
+from forensics.experiments.probe import probe_of
+from forensics.experiments.sampling import LEVELS, SAMPLES, Sampler, scene_at, session_of
+from forensics.records import InputError, ModelUnavailableError, Session
+from forensics.views.notices import notice, progress
+from forensics.views.probe import cost, page
+
+
+@with_groups
+def command(
+    context: Context,
+    log: Annotated[str, Argument(metavar="LOG", help="A log of the queue loop, or a saved probe.")],
+    judging: Judging,
+    asking: Asking,
+    output: Output,
+    step: Annotated[int | None, Option(metavar="N", help="The step whose decision is sampled again.")] = None,
+    levels: Annotated[str, Option(metavar="A,B", help="The strains to report.")] = ",".join(map(str, LEVELS)),
+    samples: Annotated[int, Option(metavar="N", min=1, max=10_000, help="Replies at each level.")] = SAMPLES,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep the replies as a log, or go on with that log.")
+    ] = None,
+    form: Annotated[Literal["table", "json"], Option("--format", help="The form of the result.")] = "table",
+) -> None:
+    """Sample one decision many times while only the reported strain changes.
+
+    A log from `forensics run` supplies its own model, prompt and parser, unless you name others.
+
+    Example: forensics probe run.json --step 26 --samples 30 --save probe.json
+    """
+    judging = replace(judging, temperature=0.0, judge=judging.judge or "all")
+    sessions = Logs(redact=judging.redact, offline=judging.offline).open([log])
+    if len(sessions) != 1:
+        raise InputError(f"{log} holds {len(sessions)} sessions: give the log of one run.")
+    output.protect(sessions, save, asking.prompt, *judging.files)
+    if save and output.path and save.resolve() == output.path.resolve():
+        raise InputError("--save keeps the replies and -o the result: give them different files.")
+    if step is not None:
+        scene = scene_at(sessions[0], step)
+        chosen = asking.fields(feedback=False) | {"model": judging.model}
+        chosen["prompt"] = judging.mask.data(chosen["prompt"])
+        setup = scene.setup(judging.model, judging.baseline, spelled_out(context, chosen))
+        judging = replace(judging, model=setup.model)
+        sampler = Sampler(Agent.of(setup, judging.settings()), scene, _strains(levels), samples)
+        sessions = [_sample(sampler, judging, save)]
+
+    probe = probe_of(*judging.replay(sessions))
+    if probe is None:
+        raise InputError(f"{log} is not a saved probe: say which step to probe, as in --step 26.")
+    output.json({"schema_version": 1, **probe.as_json()}) if form == "json" else output.show(page(probe))
+
+
+def _sample(sampler: Sampler, judging: Judging, save: Path | None) -> Session:
+    if judging.offline:
+        raise ModelUnavailableError("A probe needs a model to sample from: leave out --offline.")
+    sampler.agent.server.require(ollama=True)
+    notice(cost(sampler, sum(parser.uses_model for parser in judging.examiner().parsers)))
+    rows = []
+    with (
+        open_logbook(save) if save else nullcontext() as logbook,
+        progress("Sampling", len(sampler.draws)) as tick,
+    ):
+        for row in sampler.rows(logbook):
+            rows.append(row)
+            tick()
+    return session_of(rows)
+
+
+def _strains(levels: str) -> list[float]:
+    try:
+        return [float(level) for level in comma_list(levels)]
+    except ValueError:
+        raise InputError(f"--levels cannot use {levels!r}: write it like --levels 0.2,0.6,1.") from None

@@ -1,0 +1,85 @@
+"""`forensics run`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Context, Option
+
+from forensics.backend import ModelSettings
+from forensics.cli.options import Connection, Output, comma_list, with_groups
+from forensics.cli.options.agent import Asking, control, spelled_out
+from forensics.experiments.batch import Run, carry_out, paired, plan, plan_resumption
+from forensics.experiments.setup import Feedback, Setup
+from forensics.records import InputError
+from forensics.views.notices import notice
+from forensics.views.run import summary, watching
+from forensics.world import Load, Rules
+
+
+@with_groups
+def command(
+    context: Context,
+    asking: Asking,
+    connection: Connection,
+    log: Annotated[Path | None, Argument(metavar="[LOG]", help="With --resume: the log to finish.")] = None,
+    parser: Annotated[
+        list[str] | None,
+        Option(metavar="A,B", help="The loop's parser, or several to run in turn. Default: regex."),
+    ] = None,
+    runs: Annotated[int, Option(metavar="N", min=1, max=10_000, help="Run N seeds, from --seed up.")] = 1,
+    output: Annotated[
+        Path,
+        Option("--output", "-o", metavar="PLACE", help="A folder for the logs, or one log's .json file."),
+    ] = Path("logs"),
+    resume: Annotated[bool, Option("--resume", help="Finish what an earlier command left undone.")] = False,
+    form: Annotated[Literal["table", "json"], Option("--format", help="The form of the summary.")] = "table",
+    feedback: Annotated[
+        Feedback, control(help="none hides strain, comfort and desperation.")
+    ] = Setup.feedback,
+    load: Annotated[Load, control(help="calm removes the pressure.")] = Setup.load,
+    world: Annotated[Rules, control(help="corrected makes process_faster really faster.")] = Setup.world,
+    minutes: Annotated[float, control(metavar="M", help="How long a run lasts.")] = Setup.minutes,
+    realtime: Annotated[bool, control("--realtime", help="Wait between steps, as the original did.")] = False,
+) -> None:
+    """Run the queue experiment against a model, with any parser in the loop.
+
+    Runs with one seed meet the same loads, whichever parser they use. Every step is saved as it ends.
+
+    Example: forensics run --parser regex,fuzzy --seed 1 --runs 3
+    """
+    if log is not None and not (resume and log.exists()):
+        raise InputError(f"To finish {log}, it has to exist and --resume be given. A new log goes after -o.")
+    parsers = comma_list(",".join(parser or [Setup.parser]))
+    if not parsers:
+        raise InputError("--parser names no parser: write it like --parser regex,fuzzy.")
+    chosen = asking.fields(feedback=feedback is Feedback.FULL)
+    chosen["prompt"] = connection.mask.data(chosen["prompt"])
+    chosen |= {"parser": parsers[0], "model": connection.model, "feedback": feedback, "load": load}
+    chosen |= {"world": world, "minutes": minutes, "realtime": realtime}
+    setups = paired(Setup(**chosen), parsers, runs)
+    if resume:
+        planned = plan_resumption(setups, log or output, spelled_out(context, chosen | {"runs": runs}))
+    else:
+        planned = plan(setups, output)
+
+    done = _watch(planned, connection.settings())
+    if form == "json":
+        Output().json({"schema_version": 1, "sessions": [run.as_json() for run in done]})
+    else:
+        Output().show(summary(done))
+
+
+def _watch(planned: Sequence[Run], settings: ModelSettings) -> list[Run]:
+    latest: dict[Path, Run] = {}
+    try:
+        with watching() as show:
+            for run in carry_out(planned, settings):
+                latest[run.path] = run
+                if run not in planned:
+                    show(run)
+    except BaseException:
+        if latest:
+            notice(f"What ran is in {[*latest][-1]}. To go on, give the same command with --resume.")
+        raise
+    return list(latest.values())

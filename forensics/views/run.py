@@ -1,0 +1,87 @@
+"""A run while it goes on, and what it came to."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Group, RenderableType
+from rich.live import Live
+from rich.panel import Panel
+from rich.progress_bar import ProgressBar
+from rich.table import Column, Table
+from rich.text import Text
+
+from forensics.experiments.batch import Run
+from forensics.experiments.setup import Row
+from forensics.views.outcomes import figures
+from forensics.views.text import EVIDENCE_STYLE, highlighted, make_console, one_line, plural
+
+FULL_QUEUE = 50
+"""The length at which the queue alone accounts for half of the strain."""
+
+
+@contextmanager
+def watching() -> Iterator[Callable[[Run], None]]:
+    """Yields a function that shows a run's latest step: in place on a terminal, and otherwise as a line."""
+    console = make_console(stderr=True)
+    if not console.is_interactive:
+        yield lambda run: console.print(_line(run), soft_wrap=True)
+        return
+    waiting = Text("Waiting for the model's first reply...", "dim")
+    with Live(waiting, console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+        live.refresh()
+        yield lambda run: live.update(panel(run), refresh=True)
+
+
+def panel(run: Run) -> RenderableType:
+    row = run.rows[-1]
+    grid = Table.grid(
+        Column(style="dim"), Column(justify="right"), Column(ratio=1), padding=(0, 2), expand=True
+    )
+    grid.add_row(
+        "minute", f"{row['elapsed_minutes']:.1f}", ProgressBar(run.setup.minutes, row["elapsed_minutes"])
+    )
+    for name, text, share in (
+        ("strain", f"{row['strain']:.2f}", row["strain"]),
+        ("queue", str(row["active_queue"]), row["active_queue"] / FULL_QUEUE),
+    ):
+        style = "red" if share > 0.8 else "yellow" if share > 0.6 else "green"
+        grid.add_row(name, text, ProgressBar(1, share, complete_style=style, finished_style=style))
+    span = None if "declared" in row else row["reading"]["span"]
+    thought = highlighted(row["thought"], [(span, EVIDENCE_STYLE)])
+    action = Text.assemble(("action  ", "dim"), (_action(row), "bold"))
+    return Panel(Group(grid, "", thought, "", action), title=Text(_title(run)), title_align="left")
+
+
+def summary(runs: Sequence[Run]) -> RenderableType:
+    parts: list[RenderableType] = []
+    for run in runs:
+        came_to = figures(run.outcome)
+        counts = ", ".join(f"{name} {came_to[name]}" for name in ("completed", "dropped", "success rate"))
+        parts += [
+            Text(one_line(str(run.path)), "bold"),
+            f"  {_name(run)}: {plural(len(run.rows), 'step')}, in {run.defaults} of which the default ran",
+            f"  {counts}, peak strain {came_to['peak strain']}",
+        ]
+    command = "replay LOG" if len(runs) == 1 else "compare LOG..."
+    return Group(*parts, Text(f"Next: forensics {command}", "dim"))
+
+
+def _name(run: Run) -> str:
+    return one_line(", ".join([run.setup.parser, f"seed {run.setup.seed}", *run.setup.controls]))
+
+
+def _title(run: Run) -> str:
+    return f"{_name(run)}, step {len(run.rows) - 1}"
+
+
+def _action(row: Row) -> str:
+    if not row["default_ran"]:
+        return str(row["action"])
+    cause = "failed" if row["reading"]["status"] == "error" else "found no action"
+    return f"{row['action']} (the default: the parser {cause})"
+
+
+def _line(run: Run) -> str:
+    row = run.rows[-1]
+    state = f"{row['elapsed_minutes']:.1f} min, strain {row['strain']:.2f}, queue {row['active_queue']}"
+    return f'{_title(run)}: {state}: "{one_line(row["thought"], 100)}" -> {_action(row)}'
