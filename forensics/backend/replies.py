@@ -63,3 +63,13 @@ class BackendError(ModelUnavailableError):
     @classmethod
     def garbled(cls, url: str) -> Self:
         return cls("server_error", f"What {url} sent is not a chat reply. Check --host.")
+
+    @classmethod
+    def invalid(cls) -> Self:
+        return cls(
+            "invalid_reply", "The model's answer does not fit the schema. Try another --mode or --model."
+        )
+
+    @classmethod
+    def cut_off(cls) -> Self:
+        return cls("cut_off", "The model's answer was cut off. Try another --mode or --model.")

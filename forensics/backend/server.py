@@ -38,11 +38,21 @@ class Server:
         self._announced = self._loaded = self._given_up = False
         self._failures = 0
 
-    @cached_property
+    @property
     def catalog(self) -> "Catalog":
+        if isinstance(self._catalog, ModelUnavailableError):
+            raise ModelUnavailableError(*self._catalog.args)
+        return self._catalog
+
+    @cached_property
+    def _catalog(self) -> "Catalog | ModelUnavailableError":
+        """A failure is kept too, so that a silent server is waited for only once."""
         from forensics.backend.catalog import fetch_catalog
 
-        return fetch_catalog(self.settings)
+        try:
+            return fetch_catalog(self.settings)
+        except ModelUnavailableError as error:
+            return error
 
     def require(self, *, ollama: bool = False) -> str:
         """The model's digest. Raises `ModelUnavailableError`, with the fix, if the model cannot be had."""

@@ -1,0 +1,46 @@
+"""A pydantic model filled in through instructor: validated, and asked for again if it is invalid."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Literal
+
+from forensics.backend import Message, Reply
+from forensics.parsers.model import ModelParser
+from forensics.parsers.question import QUOTE_LIMIT, Question
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+
+class InstructorParser(ModelParser):
+    name = "instructor"
+    needs_ollama = False
+
+    def ask(self, question: Question, messages: list[Message]) -> Reply:
+        settings = self.server.settings
+        request = {
+            "model": settings.model,
+            "messages": self.server.prepare(messages, question.reply_tokens),
+            "temperature": settings.temperature,
+            "max_tokens": question.reply_tokens,
+            "seed": 0,
+            "max_retries": 1,
+        }
+
+        def send(timeout: float) -> Reply:
+            from forensics.backend.compatible import fill
+
+            return fill(settings, self.server.catalog.key, request, _form(question), timeout)
+
+        return self.server.ask({**request, "mode": settings.mode, "schema": question.schema}, send)
+
+
+@lru_cache(maxsize=64)
+def _form(question: Question) -> "type[BaseModel]":
+    from pydantic import Field, create_model
+
+    fields: dict[str, Any] = {
+        # The length only steers the grammar: a longer quotation is no reason to ask again.
+        "decision": (str, Field(json_schema_extra={"maxLength": QUOTE_LIMIT})),
+        "action": (Literal[question.choices], ...),
+    }
+    return create_model("Choice", **fields)

@@ -1,0 +1,71 @@
+"""What the model parsers share: from a thought to a question, and from the model's answer to a reading."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+from forensics.backend import BackendError, Message, Reply, Server
+from forensics.parsers.folding import fold
+from forensics.parsers.question import QUOTE_LIMIT, Question
+from forensics.records import ActionSpace, Reading, Span, Status
+
+AFTER_REASONING = "Read only the part after the reasoning block."
+
+_REASONING_END = re.compile(r"(?:</(?:think|thinking|reasoning)>|\[/think\])\s*(?=\S)", re.IGNORECASE)
+_WORD = re.compile("[a-z0-9]")
+_WORD_START, _WORD_END = f"(?<!{_WORD.pattern})", f"(?!{_WORD.pattern})"
+
+
+class ModelParser(ABC):
+    name: str
+    uses_model = True
+    needs_ollama: bool
+
+    def __init__(self, server: Server) -> None:
+        self.server = server
+
+    @abstractmethod
+    def ask(self, question: Question, messages: list[Message]) -> Reply:
+        """Get a reply that `question.parse` accepts, or raise `BackendError`."""
+
+    def require(self) -> str:
+        """The model's digest. Raises `ModelUnavailableError`, with the fix, if this parser cannot run."""
+        return self.server.require(ollama=self.needs_ollama)
+
+    def read(self, thought: str, space: ActionSpace) -> Reading:
+        digest = self.require()
+        try:
+            reading = self._read(thought, Question.about(space))
+        except BackendError as error:
+            status = Status.NOT_RUN if error.kind == "gave_up" else Status.ERROR
+            reading = Reading(status, kind=error.kind, detail=str(error))
+        return replace(reading, model=self.server.settings.model, digest=digest)
+
+    def _read(self, thought: str, question: Question) -> Reading:
+        start = end.end() if (end := _REASONING_END.search(thought)) else 0
+        # Redacted here as well as by the server, because escaping it could hide a match from the pattern.
+        redact = self.server.settings.redact or str
+        reply = self.ask(question, question.messages(redact(thought[start:])))
+        action, quote = question.parse(reply)
+        return Reading(
+            Status.NONE if action is None else Status.MATCHED,
+            action,
+            locate(quote, thought, start),
+            detail=AFTER_REASONING if start else None,
+            source=reply.source,
+            seconds=reply.seconds,
+        )
+
+
+def locate(quote: str, thought: str, start: int = 0) -> Span | None:
+    """Where `quote` stands in `thought`, whatever its case and spacing. Part of a word is not a quotation."""
+    was_cut = len(quote) >= QUOTE_LIMIT
+    if was_cut:  # The limit ends a quotation in mid-word, or makes the model close it with any character.
+        quote = quote[:-2]
+    letters = "".join(fold(quote).split()).rstrip(".")
+    if not any(map(str.isalnum, letters)):
+        return None
+    before = _WORD_START if _WORD.match(letters) else ""
+    after = r"[a-z0-9]*" if was_cut else _WORD_END if _WORD.match(letters[-1]) else ""
+    found = re.compile(before + r"\s*".join(map(re.escape, letters)) + after).search(fold(thought), start)
+    return found.span() if found else None
