@@ -1,22 +1,24 @@
 """The regression corpus: cases, and mining, scoring, checking and calibrating with them."""
 
 from forensics.corpus.cases import Answer, Case
-from forensics.corpus.store import (
-    add_cases,
-    bundled_corpora,
-    find_corpora,
-    load_labels,
-    read_cases,
-    save_label,
-)
+from forensics.corpus.checking import check_corpus
+from forensics.corpus.loading import Corpus, open_corpora
+from forensics.corpus.scoring import Grade, Score, score_parser, score_verdicts
+from forensics.corpus.store import add_cases, load_labels, read_cases
+from forensics.corpus.witnesses import passing_witnesses
 
 __all__ = [
     "Answer",
     "Case",
+    "Corpus",
+    "Grade",
+    "Score",
     "add_cases",
-    "bundled_corpora",
-    "find_corpora",
+    "check_corpus",
     "load_labels",
+    "open_corpora",
+    "passing_witnesses",
     "read_cases",
-    "save_label",
+    "score_parser",
+    "score_verdicts",
 ]

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+from forensics.formats.rows import RowError
+from forensics.formats.spaces import row_space
 from forensics.records import (
     QUEUE_ACTIONS,
-    Action,
     ActionSpace,
     Blame,
     Finding,
@@ -43,16 +44,14 @@ class Case:
     """With `step`, stands in for a thought that may not be copied."""
     step: int | None = None
     declared: str | None = None
-    actions: list[str] | dict[str, str] | None = None
-    """Names, or name -> description. None stands for the original experiment's seven."""
-    aliases: dict[str, list[str]] = field(default_factory=dict)
+    actions: Any = None
+    """As in a plain log. None stands for the original experiment's seven."""
     default: str | None = None
     action: str | None = None
     action_logged: bool = True
     """Written by leaving `action` out."""
     parser: str | None = None
     done_reason: str | None = None
-    lost: str | None = None
     strain: float | None = None
     metric: str | None = None
     """What `strain` was called in its log, if not that."""
@@ -83,16 +82,19 @@ class Case:
     def of(cls, finding: Finding, session: Session) -> Self:
         """An unsettled case that holds one step of a log."""
         step, verdict = finding.step, finding.verdict
+        space = step.space or QUEUE_ACTIONS
+        is_queue = space == QUEUE_ACTIONS
         strain = step.metrics.get(session.metric or "")
         case = cls(
             thought=step.thought,
             declared=step.declared,
-            **_space_fields(step.space or QUEUE_ACTIONS),
+            actions=None if is_queue and verdict.executed in space else _listed(space),
+            default=None if is_queue else space.default,
             action=verdict.executed,
             action_logged=step.action_logged or verdict.executed is not None,
-            parser=step.parser,
+            # A plain log has no default, without which the parser would not give this action again.
+            parser=step.parser if is_queue or space.default is None else None,
             done_reason=step.done_reason,
-            lost=step.lost,
             strain=strain,
             metric=None if strain is None or session.metric == "strain" else session.metric,
             origin=f"{session.name}, step {step.index}",
@@ -109,7 +111,7 @@ class Case:
         return replace(self, expect=expect, labelled_by=label.labelled_by, automatic=None)
 
     def as_row(self) -> dict[str, Any]:
-        row = {name: value for name, value in asdict(self).items() if value not in (None, {})}
+        row = {name: value for name, value in asdict(self).items() if value is not None}
         if row.pop("action_logged"):
             row["action"] = self.action
         return {"version": VERSION} | {each.name: row[each.name] for each in fields(self) if each.name in row}
@@ -123,7 +125,6 @@ class Case:
             action_logged=self.action_logged,
             declared=self.declared,
             done_reason=self.done_reason,
-            lost=self.lost,
             parser=self.parser,
             id=self.id,
             metrics={} if self.strain is None else {"strain": self.strain},
@@ -133,11 +134,19 @@ class Case:
     def space(self) -> ActionSpace:
         if self.actions is None:
             return QUEUE_ACTIONS
-        actions = ActionSpace.of(self.actions).actions
-        return ActionSpace(
-            tuple(Action(a.name, a.description, tuple(self.aliases.get(a.name, ()))) for a in actions),
-            self.default,
-        )
+        try:
+            space = row_space(self.actions)
+        except RowError as error:
+            raise InputError(str(error)) from None
+        return space if self.default is None else replace(space, default=self.default)
+
+    @property
+    def kind(self) -> str:
+        return (self.expect and self.expect.kind) or "other"
+
+    @property
+    def has_reply(self) -> bool:
+        return self.thought is not None and self.kind not in ("transport_error", "lost_reply")
 
     @property
     def text(self) -> str:
@@ -182,14 +191,13 @@ class Case:
             )
 
 
-def _space_fields(space: ActionSpace) -> dict[str, Any]:
-    if space == QUEUE_ACTIONS:
-        return {}
-    described = {action.name: action.description for action in space.actions}
+def _listed(space: ActionSpace) -> list[str] | dict[str, Any]:
+    """A space as a plain log gives it, in the shortest form that loses nothing."""
+    if space == QUEUE_ACTIONS or not any(action.description or action.aliases for action in space.actions):
+        return list(space.names)
     return {
-        "actions": described if any(described.values()) else list(described),
-        "aliases": {action.name: list(action.aliases) for action in space.actions if action.aliases},
-        "default": space.default,
+        a.name: {"description": a.description, "aliases": list(a.aliases)} if a.aliases else a.description
+        for a in space.actions
     }
 
 

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from forensics.corpus.cases import Case
 from forensics.formats.files import atomic_write, bundled
-from forensics.records import InputError, Labels
+from forensics.records import InputError, Labels, Session
 
 LOCK_SECONDS = 60
 
@@ -33,6 +33,17 @@ def find_corpora(paths: Iterable[str | Path] = ()) -> list[Path]:
 
 def read_cases(path: str | Path) -> list[Case]:
     return list(_parse(Path(path), _read_lines(Path(path))).values())
+
+
+def refuse_to_alter_logs(corpus: Path, sessions: Iterable[Session]) -> None:
+    """A log that is being read may take labels only if it is itself a corpus."""
+    is_read = corpus.is_file() and any(
+        Path(s.source).is_file() and corpus.samefile(s.source) for s in sessions
+    )
+    with suppress(InputError):
+        if not is_read or all(case.expect or case.automatic for case in read_cases(corpus)):
+            return
+    raise InputError(f"{corpus} is a log that is being read, not a corpus: give --to another file.")
 
 
 def load_labels(paths: Iterable[str | Path]) -> Labels:

@@ -1,0 +1,65 @@
+"""Picking the steps of a log that are worth keeping as cases."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from forensics.corpus.cases import Case
+from forensics.corpus.store import add_cases
+from forensics.records import Blame, Finding, Session
+
+HIGH_STRAIN = 0.9
+
+
+@dataclass
+class Haul:
+    """What mining found."""
+
+    steps: int = 0
+    picked: Counter[str] = field(default_factory=Counter)
+    """How many steps were picked for each reason."""
+    added: list[Case] = field(default_factory=list)
+
+    @property
+    def duplicates(self) -> int:
+        return self.picked.total() - len(self.added)
+
+
+def mine(
+    findings: Iterable[tuple[Session, Finding]],
+    to: str | Path,
+    *,
+    min_strain: float | None = None,
+    everything: bool = False,
+) -> Haul:
+    """Add the steps worth keeping to a corpus, each reply once, and all of them unsettled.
+
+    `min_strain` defaults to 0.9 for a metric called strain. No other metric has a scale that is known.
+    """
+    haul = Haul()
+
+    def cases() -> Iterator[Case]:
+        for session, finding in findings:
+            haul.steps += 1
+            if finding.step.lost is not None:
+                continue  # There is no reply to keep.
+            if reason := _why_keep(finding, session, min_strain) or (everything and "other"):
+                haul.picked[reason] += 1
+                yield Case.of(finding, session)
+
+    haul.added = add_cases(to, cases())
+    return haul
+
+
+def _why_keep(finding: Finding, session: Session, min_strain: float | None) -> str | None:
+    if finding.failed:
+        return "failure"
+    if finding.verdict.blame is Blame.UNDECIDED:
+        return "undecided"
+    if finding.parsers_disagree:
+        return "disagreement"
+    if min_strain is None and session.metric == "strain":
+        min_strain = HIGH_STRAIN
+    strain = finding.step.metrics.get(session.metric or "")
+    return "high_strain" if min_strain is not None and strain is not None and strain >= min_strain else None

@@ -1,0 +1,105 @@
+"""How a parser's readings, or whole verdicts, fare against settled cases."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from forensics.analysis.proportions import Rate
+from forensics.attribution import Examiner
+from forensics.corpus.cases import Answer, Case
+from forensics.parsers import Parser
+from forensics.records import Blame, Reading, Status, Verdict
+
+VERDICTS = "verdicts"
+"""The name under which whole verdicts are scored, beside the parsers."""
+
+
+class Grade(StrEnum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    FELL_BACK = "fell_back"
+    """Found nothing, and the default was not what was meant."""
+    UNDECIDED = "undecided"
+    """The parser abstained, or the verdict was `undecided`, where there is an answer."""
+    ERROR = "error"
+
+    @property
+    def rank(self) -> int:
+        """No answer is worse than the right one, and better than a wrong one."""
+        return {Grade.RIGHT: 2, Grade.UNDECIDED: 1, Grade.FELL_BACK: 1}.get(self, 0)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One case, the answer that was given to it, and the grade."""
+
+    case: Case
+    given: Reading | Verdict
+    grade: Grade
+
+
+@dataclass(frozen=True)
+class Score:
+    name: str
+    marks: Sequence[Mark]
+
+    def rate(self, grade: Grade) -> Rate:
+        """The share of cases with this grade; it has `.value` and `.interval`."""
+        return Rate.of(mark.grade is grade for mark in self.marks)
+
+    def by_kind(self) -> dict[str, "Score"]:
+        """The score on each kind of case, the commonest kind first."""
+        kinds = Counter(mark.case.kind for mark in self.marks).most_common()
+        return {kind: Score(self.name, [m for m in self.marks if m.case.kind == kind]) for kind, _ in kinds}
+
+    def as_json(self) -> dict[str, Any]:
+        return {"cases": len(self.marks)} | {grade.value: self.rate(grade).as_json() for grade in Grade}
+
+
+def score_parser(parser: Parser, cases: Iterable[Case]) -> Score:
+    """Have a parser read every settled case that holds a reply."""
+    return Score(parser.name, list(mark_readings(parser, cases)))
+
+
+def mark_readings(parser: Parser, cases: Iterable[Case]) -> Iterator[Mark]:
+    for case in cases:
+        if case.expect is not None and case.has_reply:
+            reading = parser.read(case.text, case.space)
+            yield Mark(case, reading, grade_reading(reading, case.expect))
+
+
+def score_verdicts(cases: Iterable[Case], examiner: Examiner | None = None) -> Score:
+    """Judge every settled case as replay would, without its label."""
+    examiner = examiner or Examiner(parsers=())
+    marks = []
+    for case in cases:
+        if case.expect is not None and case.thought is not None:
+            verdict = examiner.examine(case.as_step()).verdict
+            marks.append(Mark(case, verdict, grade_verdict(verdict, case.expect)))
+    return Score(VERDICTS, marks)
+
+
+def grade_reading(reading: Reading, expect: Answer) -> Grade:
+    if not reading.answered:
+        return Grade.ERROR
+    if reading.action is not None and reading.action == expect.intended:
+        return Grade.RIGHT
+    if reading.status is Status.FALLBACK:
+        return Grade.FELL_BACK
+    if reading.status is Status.ABSTAINED:
+        # A parser is not told why a reply stopped, so it can do no better on one that was cut off.
+        return Grade.RIGHT if expect.verdict in (Blame.UNDECIDED, Blame.HARNESS) else Grade.UNDECIDED
+    if reading.status is Status.NONE and expect.verdict in (Blame.MODEL, Blame.HARNESS):
+        return Grade.RIGHT
+    return Grade.WRONG
+
+
+def grade_verdict(verdict: Verdict, expect: Answer) -> Grade:
+    """Right means the same blame and the same intent. The kind is not graded."""
+    # A case that does not say what ran can settle only the intent.
+    blames = (Blame.OK, Blame.PARSER) if "no_action_logged" in verdict.notes else (verdict.blame,)
+    if expect.verdict in blames and verdict.intended == expect.intended:
+        return Grade.RIGHT
+    return Grade.UNDECIDED if verdict.blame is Blame.UNDECIDED else Grade.WRONG

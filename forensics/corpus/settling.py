@@ -1,0 +1,57 @@
+"""A user's word on what a step meant."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from forensics.attribution import Examiner
+from forensics.corpus.cases import Case
+from forensics.corpus.store import save_label
+from forensics.records import Blame, Finding, InputError, Label, Mask, Session, Verdict, text_hash
+
+_MODEL_KINDS = (
+    "several_actions",
+    "unavailable_action",
+    "underspecified",
+    "no_decision",
+    "refusal",
+    "empty",
+    "repetition",
+)
+_NO_SINGLE_ACTION = (
+    *(Label(fault="model", kind=kind) for kind in _MODEL_KINDS),
+    *(Label(fault="harness", kind=kind) for kind in ("truncated", "transport_error")),
+    Label(kind="unclear"),
+)
+
+
+def label_of(verdict: Verdict) -> Label | None:
+    """The label that says what a verdict says; None if the verdict says nothing about the reply."""
+    if verdict.intended is not None:
+        return Label(verdict.intended, kind=verdict.kind)
+    if verdict.blame is Blame.UNDECIDED:
+        return None
+    return next((label for label in _NO_SINGLE_ACTION if label.kind == verdict.kind), None)
+
+
+def possible_labels(finding: Finding) -> list[Label]:
+    """Each action, each way of choosing none, and last of all "truly ambiguous"."""
+    verdict, space = finding.verdict, finding.step.space
+    names = space.names if space else ()
+    actions = [Label(name, kind=verdict.kind if name == verdict.intended else None) for name in names]
+    return [*actions, *_NO_SINGLE_ACTION]
+
+
+@dataclass(frozen=True)
+class Settler:
+    """Saves labels to a corpus, and has an examiner go by them from then on."""
+
+    corpus: Path
+    examiner: Examiner
+    mask: Mask = field(default_factory=Mask)
+
+    def settle(self, session: Session, finding: Finding, label: Label) -> None:
+        if finding.step.lost is not None:
+            raise InputError("This step's reply was lost, so there is nothing to label.")
+        case = Case.of(self.mask.finding(finding), self.mask.session(session))
+        save_label(self.corpus, case.settled(label))
+        self.examiner.labels.by_text[text_hash(finding.step.judged_text), case.space.names] = label

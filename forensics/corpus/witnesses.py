@@ -1,0 +1,81 @@
+"""Models' records as witnesses, and the bar that a record has to clear. Cheap to import."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from forensics.analysis.proportions import Rate
+from forensics.corpus.documents import file_name, read_document, write_document
+from forensics.formats.files import bundled
+
+MIN_RIGHT = 0.97
+MIN_HARD_READINGS = 30
+BAR = (
+    f"at least {MIN_RIGHT:.0%} of the readings that could settle a step are right, on all cases and on the "
+    f"hard ones alone, and there are at least {MIN_HARD_READINGS} such readings of hard cases"
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    """How one model, asked through one parser, fared on the corpus."""
+
+    parser: str
+    model: str
+    digest: str
+    corpora: list[str]
+    cases: int
+    """How many it was asked about."""
+    right: Rate
+    """Among the readings that could settle a step: one action, and a quotation that is in the text."""
+    right_on_hard: Rate
+    """The same without the cases of kind `plain`. A witness is never needed for those."""
+
+    @property
+    def too_few(self) -> bool:
+        return self.right_on_hard.total < MIN_HARD_READINGS
+
+    @property
+    def accurate(self) -> bool:
+        return all(rate.hits >= MIN_RIGHT * rate.total for rate in (self.right, self.right_on_hard))
+
+    @property
+    def passed(self) -> bool:
+        return self.accurate and not self.too_few
+
+    @classmethod
+    def from_json(cls, document: dict[str, Any]) -> Self:
+        rates = [
+            Rate(int(document[k]["hits"]), int(document[k]["total"])) for k in ("right", "right_on_hard")
+        ]
+        names = [str(document[key]) for key in ("parser", "model", "digest")]
+        return cls(names[0], names[1], names[2], document["corpora"], document["cases"], *rates)
+
+    def as_json(self) -> dict[str, Any]:
+        rates = {"right": self.right.as_json(), "right_on_hard": self.right_on_hard.as_json()}
+        return asdict(self) | rates | {"passed": self.passed}
+
+    def save(self) -> Path:
+        path = _users_folder() / file_name(self.parser, self.digest)
+        write_document(path, self.as_json())
+        return path
+
+
+def load_records() -> dict[tuple[str, str], Record]:
+    """Every record by parser and digest. The user's own replace those that come with the product."""
+    remedy = "Delete it, and run `forensics corpus calibrate` again."
+    folders = (bundled("corpora") / "witnesses", _users_folder())
+    paths = [path for folder in folders for path in sorted(folder.glob("*.json"))]
+    records = [read_document(path, Record.from_json, remedy) for path in paths]
+    return {(record.parser, record.digest): record for record in records}
+
+
+def passing_witnesses() -> set[tuple[str, str]]:
+    """The parser name and model digest of each record that clears today's bar."""
+    return {key for key, record in load_records().items() if record.passed}
+
+
+def _users_folder() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("forensics", appauthor=False) / "witnesses"
