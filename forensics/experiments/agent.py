@@ -63,7 +63,7 @@ class Agent:
         )
         raw = self._redacted(reply.text)
         said = (constrain and _structured(raw)) or {"thought": raw}
-        reading = self._read(said.get("declared", said["thought"]))
+        reading = self._read(said["declared" if "declared" in said else "thought"])
         return {
             **said,
             "action": reading.action or QUEUE_ACTIONS.default,
