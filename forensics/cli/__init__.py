@@ -39,6 +39,8 @@ class _Commands(TyperGroup):
         try:
             super().invoke(ctx)
             sys.stdout.flush()
+        except typer.Exit as done:
+            _leave(done.exit_code)
         except BrokenPipeError:
             _leave(0)  # The reader, such as `head`, has all that it wants.
         except KeyboardInterrupt:

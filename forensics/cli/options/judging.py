@@ -1,6 +1,8 @@
 """Which parsers and which model read the thoughts."""
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,10 +11,12 @@ from typer import Option
 
 from forensics.attribution import Examiner
 from forensics.backend import DEFAULT_MODEL, MODES, ModelSettings
+from forensics.cli.options import pacing
 from forensics.cli.options.shared import Offline, Redacting, comma_list
-from forensics.parsers import load_parser
-from forensics.records import Finding, Replay, Session
-from forensics.views.notices import notice
+from forensics.parsers import Parser
+from forensics.parsers.panel import assemble, is_live
+from forensics.records import Finding, InputError, Replay, Session
+from forensics.views.notices import notice, progress
 
 _model_option = partial(Option, rich_help_panel="The model")
 _parser_option = partial(Option, rich_help_panel="Parsers")
@@ -84,25 +88,54 @@ class Judging(Connection):
         return [*(self.labels or ()), *(spec.rpartition(":")[0] for spec in specs)]
 
     def examiner(self) -> Examiner:
-        from forensics.corpus import load_labels
-        from forensics.parsers.panel import assemble
-
         names = None if self.parsers is None else comma_list(self.parsers)
+        if names == []:
+            raise InputError("--parsers names no parser: write it like --parsers regex,intent.")
         settings = self.settings(temperature=self.temperature, mode=self.mode)
-        return Examiner(
+        examiner = Examiner(
+            baseline=self._baseline(settings),
             parsers=assemble(names, settings, offline=self.offline),
-            baseline=load_parser(self.baseline) if self.baseline else None,
-            labels=load_labels(self.labels or ()),
             judge_all=self.judge != "disputed",
             jobs=self.jobs,
         )
+        if self.labels or _live_models(examiner):
+            from forensics.corpus import load_labels, passing_witnesses
 
-    def stream(self, sessions: Sequence[Session]) -> Iterator[tuple[Session, Iterator[Finding]]]:
-        """Each session with its findings, masked by --redact, under a progress bar."""
+            examiner.labels = load_labels(self.labels or ())
+            examiner.witnesses = passing_witnesses() if _live_models(examiner) else ()
+        return examiner
+
+    def stream(
+        self, sessions: Sequence[Session], *, bar: bool = True
+    ) -> Generator[tuple[Session, Iterator[Finding]], None, None]:
+        """Each session with its findings, masked by --redact, under a progress bar if it will take a while."""
         examiner = self.examiner()
-        for session in sessions:
-            yield session, map(self.mask.finding, examiner.stream(session))
+        models, bar = _live_models(examiner), bar and sys.stderr.isatty()
+        slow = bool(models) or (bar and pacing.is_long(sessions))
+        total = pacing.count_steps(sessions) if slow else 0
+        if models and self.judge is None and total > pacing.LONG_LOG:
+            examiner.judge_all = False
+            notice(pacing.shortcut_notice(examiner, sessions, total, models))
+
+        def findings(session: Session, shown: Session) -> Iterator[Finding]:
+            for finding in examiner.stream(session):
+                advance()
+                yield self.mask.finding(finding)
+            shown.skipped = session.skipped
+
+        masked = [self.mask.session(session) for session in sessions]
+        with progress("Reading", total) if bar and slow else nullcontext(lambda: None) as advance:
+            yield from zip(masked, map(findings, sessions, masked), strict=True)
 
     def replay(self, sessions: Sequence[Session]) -> list[Replay]:
         """The same, held in memory."""
-        return [Replay(session, list(findings)) for session, findings in self.stream(sessions)]
+        with closing(self.stream(sessions)) as results:
+            return [Replay(session, list(findings)) for session, findings in results]
+
+    def _baseline(self, settings: ModelSettings) -> Parser | None:
+        return assemble([self.baseline], settings, offline=self.offline)[0] if self.baseline else None
+
+
+def _live_models(examiner: Examiner) -> int:
+    """How many of the parsers will call a model, rather than stand in for one."""
+    return sum(map(is_live, examiner.parsers))

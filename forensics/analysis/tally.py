@@ -1,0 +1,72 @@
+"""Counts over findings, taken one at a time, so that a log of any length is summed up in the same memory."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from forensics.records import FAILURES, Blame, Finding, Reading, Status, Verdict
+
+
+@dataclass
+class Agreement:
+    """How one parser's readings stand to the verdicts."""
+
+    agreed: int = 0
+    compared: int = 0
+    circular: int = 0
+    """Of the steps compared, those whose verdict came from this very parser."""
+    statuses: Counter[Status] = field(default_factory=Counter)
+    errors: Counter[str] = field(default_factory=Counter)
+    sources: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """Readings by their source (live, cache or recorded) and model."""
+    why_not_run: str | None = None
+
+    def add(self, reading: Reading, verdict: Verdict, *, decided_it: bool) -> None:
+        self.statuses[reading.status] += 1
+        if reading.status is Status.ERROR:
+            self.errors[reading.kind or "unknown"] += 1
+        elif reading.status is Status.NOT_RUN:
+            self.why_not_run = reading.detail
+        if reading.source and reading.model:
+            self.sources[reading.source, reading.model] += 1
+        agrees = verdict.agrees_with(reading)
+        if agrees is not None:
+            self.compared += 1
+            self.agreed += agrees
+            self.circular += decided_it
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.blames: Counter[Blame] = Counter()
+        self.kinds: Counter[tuple[Blame, str]] = Counter()
+        self.notes: Counter[str] = Counter()
+        self.decided_by: Counter[str | None] = Counter()
+        self.ran: set[str | None] = set()
+        """The parsers that the log names as having run."""
+        self.disputed = 0
+        self.parsers: defaultdict[str, Agreement] = defaultdict(Agreement)
+
+    def add(self, finding: Finding) -> None:
+        verdict = finding.verdict
+        self.blames[verdict.blame] += 1
+        self.kinds[verdict.blame, verdict.kind] += 1
+        self.notes.update(verdict.notes)
+        self.decided_by[verdict.decided_by] += 1
+        self.ran.add(finding.step.parser)
+        self.disputed += verdict.disputed
+        for name, reading in finding.readings.items():
+            witnessed = verdict.decided_by == "witness" and reading.model is not None
+            self.parsers[name].add(reading, verdict, decided_it=witnessed or name == verdict.decided_by)
+
+    @property
+    def steps(self) -> int:
+        return self.blames.total()
+
+    @property
+    def failures(self) -> int:
+        return sum(self.blames[blame] for blame in FAILURES)
+
+    @property
+    def unlogged(self) -> int:
+        """Steps with a choice and no record of what ran, on which no parser is on trial."""
+        return self.notes["no_action_logged"]

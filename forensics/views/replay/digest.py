@@ -1,0 +1,117 @@
+"""What a page for people keeps of a replay: counts, timelines and a few examples."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from forensics.analysis.tally import Tally
+from forensics.records import Blame, Finding, InputError, Replay, Session
+from forensics.views.timeline import Timeline
+from forensics.world import Outcome
+
+EXAMPLES_PER_KIND = 3
+MOST_EXAMPLES = 12
+MOST_SESSIONS = 12
+MOST_STEPS_COSTED = 2000
+
+Example = tuple[Session, Finding]
+
+
+class Cost(NamedTuple):
+    recorded: Outcome
+    counterfactual: Outcome
+
+
+class Group(NamedTuple):
+    """Steps of one kind. Without a kind, they are the `ok` steps that a model parser disputes."""
+
+    blame: Blame
+    kind: str | None
+    size: int
+    examples: list[Example]
+
+
+@dataclass
+class Part:
+    """One session's share."""
+
+    session: Session
+    timeline: Timeline
+    blames: Counter[Blame] = field(default_factory=Counter)
+    cost: Cost | None = None
+
+
+class Digest:
+    def __init__(self, tally: Tally, *, keep_all: bool = False, baseline: str | None = None) -> None:
+        """`tally` counts the same findings that `read` is given."""
+        self.tally = tally
+        self.keep_all = keep_all
+        self.baseline = baseline
+        self.parts: list[Part] = []
+        self.every_step: list[Example] = []
+        self._examples: defaultdict[tuple[Blame, str | None], list[Example]] = defaultdict(list)
+        self._disputed = 0
+
+    def read(self, session: Session, findings: Iterable[Finding]) -> None:
+        part = Part(session, Timeline(session.metric))
+        opening: list[Finding] = []
+        for finding in findings:
+            part.blames[finding.verdict.blame] += 1
+            if self.keep_all or len(self.parts) < MOST_SESSIONS:
+                part.timeline.add(finding)
+            if len(opening) < MOST_STEPS_COSTED and "tasks_completed" in finding.step.metrics:
+                opening.append(finding)
+            self._keep(session, finding)
+        if part.blames[Blame.PARSER] and len(opening) == part.blames.total():
+            part.cost = _cost(Replay(session, opening))
+        self.parts.append(part)
+
+    @property
+    def shown_parts(self) -> list[Part]:
+        return self.parts if self.keep_all else self.parts[:MOST_SESSIONS]
+
+    def groups(self) -> list[Group]:
+        """Parser faults first, and the commoner kinds first. Every kind gets an example before any gets two."""
+        sizes: dict[tuple[Blame, str | None], int] = {
+            key: size for key, size in self.tally.kinds.most_common() if key[0] is not Blame.OK
+        }
+        keys = sorted(sizes, key=lambda key: list(Blame).index(key[0]))
+        if self._disputed:
+            keys.append((Blame.OK, None))
+            sizes[Blame.OK, None] = self._disputed
+        turns = [
+            key for turn in range(EXAMPLES_PER_KIND) for key in keys if turn < self._most(key, sizes[key])
+        ]
+        shown = Counter(turns[:MOST_EXAMPLES])
+        return [Group(*key, sizes[key], self._examples[key][: shown[key]]) for key in keys]
+
+    @staticmethod
+    def _most(key: tuple[Blame, str | None], size: int) -> int:
+        """Where nothing failed, one example is enough."""
+        return 1 if key[0] is Blame.OK else size
+
+    def _keep(self, session: Session, finding: Finding) -> None:
+        verdict = finding.verdict
+        if self.keep_all:
+            self.every_step.append((session, finding))
+        if verdict.blame is not Blame.OK:
+            examples = self._examples[verdict.blame, verdict.kind]
+        elif verdict.disputed:
+            examples = self._examples[Blame.OK, None]
+            self._disputed += 1
+        else:
+            return
+        if len(examples) < EXAMPLES_PER_KIND:
+            examples.append((session, finding))
+
+
+def _cost(replay: Replay) -> Cost | None:
+    """Known only for a run that the queue simulation reproduces."""
+    from forensics.experiments.whatif import what_if
+
+    try:
+        result = what_if(replay)
+    except InputError:
+        return None
+    return Cost(result.recorded, result.counterfactual)

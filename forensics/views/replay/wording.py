@@ -1,0 +1,205 @@
+"""The sentences of a replay, which the terminal and Markdown share."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from forensics.analysis.tally import Agreement, Tally
+from forensics.records import FAILURES, Blame, Finding, Proof, Reading, Session, Status
+from forensics.views.replay.digest import Digest, Group
+from forensics.views.text import describe, one_line, plural
+
+_DECIDERS = {"label": "settled by your label", "witness": "settled by a calibrated model"}
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def provenance(sessions: Sequence[Session]) -> list[str]:
+    """What was read, and which field played which part."""
+    sources = list(dict.fromkeys(session.source for session in sessions))
+    title = sessions[0].name if len(sessions) == 1 else f"{len(sessions):,} sessions in "
+    if len(sessions) > 1:
+        title += sources[0] if len(sources) == 1 else plural(len(sources), "log")
+    return [one_line(line) for line in (title, *dict.fromkeys(map(mapping, sessions)))]
+
+
+def mapping(session: Session) -> str:
+    parts = {**session.mapping, "metric": session.metric}
+    used = ", ".join(f"{part}={field}" for part, field in parts.items() if field)
+    return f"Read as {session.format}" + (f": {used}" if used else "")
+
+
+def short_name(session: Session, among: Sequence[Session]) -> str:
+    """The least that tells a session from the others."""
+    sources = {other.source for other in among}
+    if len(sources) == 1:
+        return one_line(session.group or "")
+    file = PurePath(session.source).name
+    if len({PurePath(source).name for source in sources}) < len(sources):
+        file = session.source
+    return one_line(f"{file} {session.group or ''}")
+
+
+def answer(tally: Tally) -> str:
+    """How many steps failed, and whose fault they were."""
+    faults = {blame: tally.blames[blame] for blame in FAILURES if tally.blames[blame]}
+    steps, undecided = plural(tally.steps, "step"), tally.blames[Blame.UNDECIDED]
+    if not faults:
+        unknown = undecided or tally.unlogged
+        text = (
+            f"No failure found in {steps}."
+            if unknown
+            else f"0 of {steps} failed: what was meant is what ran."
+        )
+    elif len(faults) == 1:
+        subject = {1: "it was", 2: "both were"}.get(tally.failures, "all were")
+        blame = next(iter(faults))
+        other = Blame.PARSER if blame is Blame.MODEL else Blame.MODEL
+        text = f"{tally.failures:,} of {steps} failed, and {subject} the {blame}'s fault, not the {other}'s."
+    else:
+        first, *others = sorted(faults, key=lambda blame: -faults[blame])
+        shares = [f"{faults[first]:,} {'was' if faults[first] == 1 else 'were'} the {first}'s fault"]
+        shares += [f"{faults[blame]:,} the {blame}'s" for blame in others]
+        text = f"{tally.failures:,} of {steps} failed: {listed(shares)}."
+    if undecided:
+        text += f" {undecided:,} {'more ' if faults else ''}{'is' if undecided == 1 else 'are'} undecided."
+    return text
+
+
+def caveats(digest: Digest) -> Iterator[str]:
+    """What the answer does not say by itself."""
+    tally = digest.tally
+    yield from no_action_advice(tally)
+    if costs := [part.cost for part in digest.parts if part.cost]:
+        completed = sum(cost.counterfactual.tasks_completed - cost.recorded.tasks_completed for cost in costs)
+        dropped = sum(cost.counterfactual.tasks_dropped - cost.recorded.tasks_dropped for cost in costs)
+        runs = "the run" if len(digest.parts) == 1 else f"{len(costs)} of the runs"
+        yield (
+            f"Cost: had the parser been right, {runs} would have completed {_change(completed)} tasks "
+            f"and dropped {_change(dropped)}, later decisions held fixed."
+        )
+    for decider, words in _DECIDERS.items():
+        if count := tally.decided_by[decider]:
+            yield f"{plural(count, 'step')} {words}{'s' if decider == 'label' and count > 1 else ''}."
+    if tally.disputed:
+        yield f"A model parser disputes {plural(tally.disputed, 'step')}; its dissent changes no verdict."
+    if skipped := sum({part.session.source: part.session.skipped for part in digest.parts}.values()):
+        yield f"Skipped {plural(skipped, 'damaged row')}."
+
+
+def no_action_advice(tally: Tally) -> Iterator[str]:
+    if tally.unlogged:
+        yield (
+            f"No action is logged for {plural(tally.unlogged, 'step')} with a choice, so no parser is on trial "
+            "there. Say what ran with --map action=FIELD, or name your parser with --baseline."
+        )
+
+
+def _change(difference: int) -> str:
+    return f"{abs(difference):,} {'more' if difference > 0 else 'fewer'}" if difference else "as many"
+
+
+def parser_rows(digest: Digest) -> Iterator[tuple[str, str, str]]:
+    """Each parser's name, how many steps it read as the verdict did, and how to take that."""
+    for name, agreement in digest.tally.parsers.items():
+        if agreement.statuses.keys() == {Status.NOT_RUN}:
+            yield one_line(name), "not run", one_line(agreement.why_not_run or "", 160)
+            continue
+        score = f"{agreement.agreed:,} of {agreement.compared:,}" if agreement.compared else "-"
+        role = (
+            "on trial" if name == digest.baseline else "ran in the loop" if name in digest.tally.ran else ""
+        )
+        yield one_line(name), score, one_line("; ".join(filter(None, [role, *_remarks(agreement)])))
+
+
+def _remarks(agreement: Agreement) -> Iterator[str]:
+    if agreement.circular:
+        share = "these" if agreement.circular == agreement.compared else f"{agreement.circular:,} of these"
+        yield f"not accuracy: {share} verdicts came from it"
+    for (source, model), count in agreement.sources.items():
+        share = f"{count:,} " if len(agreement.sources) > 1 else ""
+        yield f"{share}{_origin(source, model)}"
+    if agreement.errors:
+        yield f"{plural(agreement.errors.total(), 'error')} ({', '.join(agreement.errors)})"
+    if count := agreement.statuses[Status.NOT_RUN]:
+        yield f"not run on {count:,}"
+
+
+def _origin(source: str, model: str) -> str:
+    return {"recorded": "recorded by ", "cache": "cached from ", "live": "live from "}[source] + model
+
+
+def notes(tally: Tally) -> str:
+    return ", ".join(f"{note} {count:,}" for note, count in tally.notes.most_common())
+
+
+def group_title(group: Group) -> str:
+    hidden = f", {len(group.examples)} shown" if 0 < len(group.examples) < group.size else ""
+    return one_line(f"{group.blame}: {group.kind or 'disputed'} ({plural(group.size, 'step')}{hidden})")
+
+
+def step_title(session: Session, finding: Finding, among: Sequence[Session]) -> str:
+    step, verdict = finding.step, finding.verdict
+    value = step.metrics.get(session.metric or "")
+    parts = [
+        f"Step {step.index}" + (f" of {short_name(session, among)}" if len(among) > 1 else ""),
+        step.id is not None and f"id {one_line(step.id, 60)}",
+        value is not None and f"{session.metric} {value:,.{0 if value.is_integer() else 2}f}",
+        _DECIDERS.get(verdict.decided_by or ""),
+        verdict.disputed and "disputed",
+    ]
+    return one_line(", ".join(part for part in parts if part))
+
+
+def what_ran(finding: Finding) -> str:
+    step, executed = finding.step, finding.verdict.executed
+    if executed is None:
+        return "nothing" if step.action_logged else "not logged"
+    name = one_line(executed, None if step.space and executed in step.space else 120)
+    return name if step.action_logged else f"{name} (by the baseline)"
+
+
+def readings(finding: Finding) -> dict[str, list[str]]:
+    """Each distinct reading, with the parsers that gave it."""
+    parsers = defaultdict(list)
+    for name, reading in finding.readings.items():
+        parsers[describe(reading)].append(one_line(name) + _recorded(reading))
+    return parsers
+
+
+def _recorded(reading: Reading) -> str:
+    return " (recorded)" if reading.source == "recorded" else ""
+
+
+def details(finding: Finding) -> Iterator[tuple[str, str]]:
+    """The labelled lines that follow a step's readings."""
+    verdict = finding.verdict
+    for name, reading in finding.readings.items():
+        if reading.detail and (reading.status is Status.ERROR or (reading.model and reading.answered)):
+            yield "", one_line(f"{name}: {reading.detail}", 240)
+    if verdict.blame is not Blame.OK:
+        yield "why", one_line(verdict.reason)
+    if verdict.proof:
+        yield "proof", _proof(verdict.proof)
+    if verdict.notes:
+        yield "notes", ", ".join(verdict.notes)
+
+
+def _proof(proof: Proof) -> str:
+    edits = [f'"{one_line(proof.replaced, 80)}" written as {proof.action}'] if proof.replaced else []
+    if mentions := [f'"{one_line(mention, 60)}"' for mention in dict.fromkeys(proof.masked)]:
+        edits.append(
+            f"{listed(mentions) if len(mentions) <= 3 else plural(len(proof.masked), 'mention')} masked"
+        )
+    return one_line(f"Run again with {listed(edits)}, {proof.parser} reads {proof.action}.")
+
+
+def next_steps(digest: Digest) -> Iterator[tuple[str, str]]:
+    """What to do next, and the command or flag that does it."""
+    if not digest.keep_all and any(len(group.examples) < group.size for group in digest.groups()):
+        yield "List every step", "--all"
+    if digest.tally.blames[Blame.UNDECIDED]:
+        yield "Label undecided steps", "forensics inspect LOG, then replay with --labels"
+        yield "Let a model settle them", "forensics corpus calibrate --model MODEL"
