@@ -1,0 +1,108 @@
+"""What counts as right, and which parser may be scored against it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+from forensics.records import Blame, Finding, Reading, Session, Status, Step, Verdict
+
+LOGGED = "(as logged)"
+"""Stands among the parsers for whichever one ran in the loop."""
+
+
+class Grade(StrEnum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    ABSTAINED = "abstained"
+    """Could not tell, though the reply commits to an action."""
+    ERRORED = "errored"
+
+
+@dataclass(frozen=True, slots=True)
+class Graded:
+    """A step with each parser's reading and, where that parser may be scored on it, its grade."""
+
+    session: Session
+    step: Step
+    verdict: Verdict
+    readings: Mapping[str, Reading]
+    grades: Mapping[str, Grade]
+
+    @classmethod
+    def of(cls, session: Session, finding: Finding, parsers: Sequence[str]) -> Self:
+        known = {**finding.readings, LOGGED: _as_logged(finding.step)}
+        readings = {name: known.get(name, Reading(Status.NOT_RUN)) for name in parsers}
+        grades = {
+            name: _grade(reading, finding.verdict)
+            for name, reading in readings.items()
+            if reading.status is not Status.NOT_RUN and _may_score(name, reading, finding.verdict)
+        }
+        return cls(session, finding.step, finding.verdict, readings, grades)
+
+    def goes_right(self, parser: str) -> bool:
+        """Whether a loop with this parser would do as was meant. It runs its default in place of nothing."""
+        reading, space, meant = self.readings[parser], self.step.space, self.verdict.intended
+        defaults = parser != LOGGED and reading.answered and reading.action is None
+        return self.grades[parser] is Grade.RIGHT or bool(defaults and space and meant == space.default)
+
+    def as_json(self, parsers: Iterable[str]) -> dict[str, Any]:
+        return {
+            "source": self.session.source,
+            "group": self.session.group,
+            "index": self.step.index,
+            "id": self.step.id,
+            "intended": self.verdict.intended,
+            "actions": {name: self.readings[name].action for name in parsers},
+            "text": self.step.judged_text,
+        }
+
+
+@dataclass(frozen=True)
+class Reference:
+    """How many steps had their answer from each source."""
+
+    label: int
+    intent: int
+    witness: int
+    unsettled: int
+    """Harness failures and undecided steps, on which no parser is scored."""
+
+    @classmethod
+    def of(cls, steps: Iterable[Graded]) -> Self:
+        counts = Counter(one.verdict.decided_by if is_settled(one.verdict) else None for one in steps)
+        return cls(counts["label"], counts["intent"], counts["witness"], counts[None])
+
+    def as_json(self) -> dict[str, int]:
+        return asdict(self)
+
+
+def is_settled(verdict: Verdict) -> bool:
+    """Whether the verdict says what the reply commits to: one action, or none."""
+    return verdict.blame not in (Blame.HARNESS, Blame.UNDECIDED)
+
+
+def _may_score(name: str, reading: Reading, verdict: Verdict) -> bool:
+    """No parser is scored against a verdict that it had a hand in."""
+    if not is_settled(verdict):
+        return False
+    if name == "intent":
+        return verdict.decided_by == "label"
+    return reading.model is None or verdict.decided_by != "witness"
+
+
+def _grade(reading: Reading, verdict: Verdict) -> Grade:
+    if reading.status is Status.ERROR:
+        return Grade.ERRORED
+    if verdict.agrees_with(reading):
+        return Grade.RIGHT
+    return Grade.ABSTAINED if reading.status is Status.ABSTAINED else Grade.WRONG
+
+
+def _as_logged(step: Step) -> Reading:
+    if not step.action_logged:
+        return Reading(Status.NOT_RUN)
+    if step.space is not None and step.executed in step.space:
+        return Reading(Status.MATCHED, step.executed)
+    return Reading(Status.ABSTAINED)

@@ -1,0 +1,79 @@
+"""Two parsers on the same steps: how often they agree, and what switching would do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from forensics.analysis.diff.grading import Graded
+from forensics.analysis.proportions import ALPHA, Rate
+
+
+def agreement(first: str, second: str, steps: Sequence[Graded]) -> Rate:
+    """Of the steps that both parsers answered, those where they gave the same action, or both gave none."""
+    pairs = ((one.readings[first], one.readings[second]) for one in steps)
+    return Rate.of(a.action == b.action for a, b in pairs if a.answered and b.answered)
+
+
+@dataclass(frozen=True)
+class Switch:
+    """What would happen if the loop used `after` in place of `before`."""
+
+    before: str
+    after: str
+    compared: int
+    """The steps on which both may be scored."""
+    fixed: Sequence[Graded]
+    broken: Sequence[Graded]
+    unscored: Sequence[Graded]
+    """Steps whose action would change, with nothing independent to say which parser is right."""
+
+    @classmethod
+    def of(cls, before: str, after: str, steps: Sequence[Graded]) -> Self:
+        compared, fixed, broken, unscored = 0, [], [], []
+        for one in steps:
+            old, new = one.readings[before], one.readings[after]
+            if before in one.grades and after in one.grades:
+                compared += 1
+                was_right, is_right = one.goes_right(before), one.goes_right(after)
+                if is_right and not was_right:
+                    fixed.append(one)
+                elif was_right and not is_right:
+                    broken.append(one)
+            elif old.answered and new.answered and old.action != new.action:
+                unscored.append(one)
+        return cls(before, after, compared, fixed, broken, unscored)
+
+    @property
+    def p_value(self) -> float | None:
+        """McNemar's exact two-sided test; None when no step could be compared."""
+        changed = len(self.fixed) + len(self.broken)
+        if not changed:
+            return 1.0 if self.compared else None
+        from scipy.stats import binomtest
+
+        return float(binomtest(len(self.fixed), changed).pvalue)
+
+    @property
+    def conclusion(self) -> str:
+        p_value, changed = self.p_value, len(self.fixed) + len(self.broken)
+        if p_value is None:
+            return "cannot be scored without labels"
+        if p_value < ALPHA:
+            return "better" if len(self.fixed) > len(self.broken) else "worse"
+        # Even if every change went one way, so few could not be told from chance.
+        return "too few events to tell" if 2 * 0.5**changed >= ALPHA else "no clear difference"
+
+    @property
+    def changes(self) -> dict[str, Sequence[Graded]]:
+        return {"fixed": self.fixed, "broken": self.broken, "unscored": self.unscored}
+
+    def as_json(self) -> dict[str, Any]:
+        pair = (self.before, self.after)
+        return {
+            "from": self.before,
+            "to": self.after,
+            "compared": self.compared,
+            "p_value": self.p_value,
+            "conclusion": self.conclusion,
+            **{name: [one.as_json(pair) for one in steps] for name, steps in self.changes.items()},
+        }

@@ -1,0 +1,112 @@
+"""How each parser did, overall and by band."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Any, NamedTuple, Self
+
+from forensics.analysis.diff.grading import Grade, Graded
+from forensics.analysis.proportions import Rate
+from forensics.records import Status
+
+
+@dataclass(frozen=True)
+class Score:
+    """Right, wrong, abstained and errored add up to the steps scored."""
+
+    right: Rate
+    wrong: Rate
+    fell_back: Rate
+    """Returned the default. Each such step is also counted as right (by luck) or as wrong."""
+    abstained: Rate
+    errored: Rate
+    seconds: float | None
+    """The median time per thought, over every thought that the parser read, scored or not."""
+
+    @classmethod
+    def of(cls, parser: str, steps: Sequence[Graded]) -> Self:
+        scored = [one for one in steps if parser in one.grades]
+        grades = Counter(one.grades[parser] for one in scored)
+        times = [seconds for one in steps if (seconds := one.readings[parser].seconds) is not None]
+        return cls(
+            **{grade.value: Rate(grades[grade], len(scored)) for grade in Grade},
+            fell_back=Rate.of(one.readings[parser].status is Status.FALLBACK for one in scored),
+            seconds=median(times) if times else None,
+        )
+
+    @property
+    def scored(self) -> int:
+        return self.right.total
+
+    @property
+    def rates(self) -> dict[str, Rate]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, Rate)}
+
+    def as_json(self) -> dict[str, Any]:
+        rates = {name: rate.as_json() for name, rate in self.rates.items()}
+        return {"scored": self.scored, **rates, "seconds_per_thought": self.seconds}
+
+
+class Confusion(NamedTuple):
+    """One action mistaken for another. None is "no single action"."""
+
+    intended: str | None
+    read: str | None
+    steps: int
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    parser: str
+    ran: bool
+    overall: Score
+    bands: Mapping[str, Score]
+    confusions: Sequence[Confusion]
+    """Commonest first."""
+    note: str | None
+    """What to know before comparing this parser's figures with another's."""
+
+    @classmethod
+    def of(cls, parser: str, steps: Sequence[Graded], bands: Mapping[str, Sequence[Graded]]) -> Self:
+        wrong = (one for one in steps if one.grades.get(parser) is Grade.WRONG)
+        mistakes = Counter((one.verdict.intended, one.readings[parser].action) for one in wrong)
+        overall = Score.of(parser, steps)
+        return cls(
+            parser=parser,
+            ran=any(one.readings[parser].status is not Status.NOT_RUN for one in steps),
+            overall=overall,
+            bands={band: Score.of(parser, members) for band, members in bands.items()},
+            confusions=[Confusion(*pair, count) for pair, count in mistakes.most_common()],
+            note=_note(parser, steps, overall.scored),
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "parser": self.parser,
+            "ran": self.ran,
+            "note": self.note,
+            **self.overall.as_json(),
+            "bands": [{"band": band, **score.as_json()} for band, score in self.bands.items()],
+            "confusions": [confusion._asdict() for confusion in self.confusions],
+        }
+
+
+def _note(parser: str, steps: Sequence[Graded], scored: int) -> str | None:
+    readings = [one.readings[parser] for one in steps]
+    asked = [reading for reading in readings if reading.status is not Status.NOT_RUN]
+    if not asked:
+        return next((reading.detail.rstrip(".") for reading in readings if reading.detail), "not run")
+    if parser == "intent":
+        if not scored:
+            return "not scored: the verdicts came from it, and no step has a label"
+        return (
+            f"scored on labelled steps only ({scored:,} of {len(steps):,})" if scored < len(steps) else None
+        )
+    models = sorted({reading.model for reading in asked if reading.model})
+    facts = {
+        ", ".join(models): bool(models),
+        "recorded readings": any(reading.source == "recorded" for reading in asked),
+        f"read only {len(asked):,} of the {len(steps):,} steps": len(asked) < len(steps),
+    }
+    return "; ".join(fact for fact, holds in facts.items() if holds) or None

@@ -1,0 +1,95 @@
+"""The whole parser diff of a set of replays."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from forensics.analysis.diff.grading import LOGGED, Graded, Reference
+from forensics.analysis.diff.pairs import Switch, agreement
+from forensics.analysis.diff.remedies import FailureKind, failure_kinds
+from forensics.analysis.diff.scores import Scorecard
+from forensics.analysis.proportions import Rate, band_cuts, band_names, band_of
+from forensics.records import Replay
+
+
+@dataclass(frozen=True)
+class ParserDiff:
+    sources: Sequence[str]
+    steps: int
+    reference: Reference
+    metric: str | None
+    """What the bands are bands of."""
+    scorecards: Sequence[Scorecard]
+    agreement: Mapping[tuple[str, str], Rate]
+    """Each pair of parsers that ran, once, in the order of the scorecards."""
+    switches: Sequence[Switch]
+    failures: Sequence[FailureKind]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "sources": self.sources,
+            "steps": self.steps,
+            "reference": self.reference.as_json(),
+            "metric": self.metric,
+            "parsers": [card.as_json() for card in self.scorecards],
+            "agreement": [{"parsers": pair, **rate.as_json()} for pair, rate in self.agreement.items()],
+            "switches": [switch.as_json() for switch in self.switches],
+            "failures": [kind.as_json() for kind in self.failures],
+        }
+
+
+def diff_parsers(
+    replays: Sequence[Replay], parsers: Sequence[str] = (), baseline: str | None = None
+) -> ParserDiff:
+    """Compare `parsers`, and weigh switching from the first of them, or from `baseline`, to each other.
+
+    By default they are all that read the log, led by the one that ran in the loop.
+    """
+    names = list(dict.fromkeys(filter(None, [baseline, *(parsers or _everyone(replays))])))
+    steps = [Graded.of(replay.session, finding, names) for replay in replays for finding in replay.findings]
+    metric = _commonest([replay.session.metric for replay in replays if replay.session.metric])
+    bands = _bands(steps, metric) if metric else {}
+    scorecards = [Scorecard.of(name, steps, bands) for name in names]
+    ran = [card.parser for card in scorecards if card.ran]
+    return ParserDiff(
+        sources=[replay.session.name for replay in replays],
+        steps=len(steps),
+        reference=Reference.of(steps),
+        metric=metric if bands else None,
+        scorecards=scorecards,
+        agreement={pair: agreement(*pair, steps) for pair in combinations(ran, 2)},
+        switches=[Switch.of(ran[0], other, steps) for other in ran[1:]],
+        failures=failure_kinds(steps),
+    )
+
+
+def _everyone(replays: Sequence[Replay]) -> list[str]:
+    findings = [finding for replay in replays for finding in replay.findings]
+    names = list(dict.fromkeys(name for finding in findings for name in finding.readings))
+    logged = [finding for finding in findings if finding.step.action_logged]
+    if not logged:
+        return names
+    parser = logged[0].step.parser
+    # One parser stands for the loop only if it ran at every step, and still reads each as it did then.
+    if parser in names and all(
+        one.step.parser == parser and one.readings[parser].action == one.step.executed for one in logged
+    ):
+        return [parser, *names]
+    return [LOGGED, *names]
+
+
+def _commonest(metrics: Sequence[str]) -> str | None:
+    return Counter(metrics).most_common(1)[0][0] if metrics else None
+
+
+def _bands(steps: Sequence[Graded], metric: str) -> dict[str, list[Graded]]:
+    """The steps in each band of the metric that has any."""
+    measured = [(one.step.metrics[metric], one) for one in steps if metric in one.step.metrics]
+    cuts = band_cuts(metric, (value for value, _ in measured))
+    names = band_names(cuts)
+    bands: dict[str, list[Graded]] = {name: [] for name in names}
+    for value, one in measured:
+        bands[names[band_of(value, cuts)]].append(one)
+    return {name: members for name, members in bands.items() if members}

@@ -1,0 +1,45 @@
+"""What a section is made of, whichever medium it is shown in. Every string is plain text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from forensics.analysis.diff import Graded
+
+
+class Figure(NamedTuple):
+    """A number with its small print, such as its interval."""
+
+    value: str
+    aside: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.value} ({self.aside})" if self.aside else self.value
+
+
+Row = Sequence[str | Figure]
+
+
+class Grid(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Row]
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds figures."""
+        return [any(isinstance(cell, Figure) for cell in column) for column in zip(*self.rows, strict=True)]
+
+
+class Entry(NamedTuple):
+    """A title with some lines beneath it, perhaps about one step, whose evidence is then quoted."""
+
+    title: str
+    lines: Sequence[str]
+    about: Graded | None = None
+
+
+Block = str | Grid | Entry
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: Sequence[Block]

@@ -1,0 +1,166 @@
+"""The diff in words and tables, once for the terminal, Markdown and the report page."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from forensics.analysis.diff import LOGGED, FailureKind, Graded, ParserDiff, Reference, Score, Switch
+from forensics.analysis.proportions import Rate
+from forensics.analysis.results import p_text
+from forensics.views.diff.blocks import Block, Entry, Figure, Grid, Row, Section
+from forensics.views.text import describe, plural
+
+_COUNTS = ("Scored", "Right", "Wrong", "Fell back", "Abstained", "Errored", "Time")
+_CHANGES = {"fixed": "Would be fixed", "broken": "Would break", "unscored": "Would change"}
+
+
+def sections(diff: ParserDiff, limit: int | None) -> list[Section]:
+    """The parts that apply, with at most `limit` items in each list."""
+    parts = {
+        f"Parsers on {plural(diff.steps, 'step')}": _scores(diff),
+        f"By {diff.metric}": _bands(diff),
+        "Agreement": _agreement(diff),
+        "Mistaken for": _confusions(diff, limit),
+        "Switching parsers": _switches(diff.switches, limit),
+        "Failures and remedies": _failures(diff.failures),
+    }
+    return [Section(title, blocks) for title, part in parts.items() if (blocks := list(part))]
+
+
+def _scores(diff: ParserDiff) -> Iterator[Block]:
+    yield _measured_against(diff.reference)
+    rows: list[Row] = [[card.parser, *_figures(card.overall, card.ran)] for card in diff.scorecards]
+    yield Grid(("Parser", *_COUNTS), rows)
+    for note in dict.fromkeys(card.note for card in diff.scorecards if card.note):
+        yield f"{', '.join(card.parser for card in diff.scorecards if card.note == note)}: {note}."
+    yield (
+        "Ranges are 95% intervals. A step that fell back on the default also counts as right or as wrong. "
+        "Time is the median per thought."
+    )
+
+
+def _measured_against(reference: Reference) -> str:
+    sources = {
+        "settled labels": reference.label,
+        "the intent parser's reading, which can itself be wrong": reference.intent,
+        "a calibrated model's reading, which is not used to score a model": reference.witness,
+    }
+    used = [f"{source} ({plural(count, 'step')})" for source, count in sources.items() if count]
+    if not used:
+        return "No step has a settled answer, so no parser is scored. Labels (--labels) would settle some."
+    rest = f" Left out: {plural(reference.unsettled, 'step')} with a harness or undecided verdict."
+    return f'"Right" is measured against {" and ".join(used)}.{rest if reference.unsettled else ""}'
+
+
+def _bands(diff: ParserDiff) -> Iterator[Block]:
+    rows: list[Row] = [
+        [card.parser if at == 0 else "", band, *_figures(score, card.ran)]
+        for card in diff.scorecards
+        if card.overall.scored
+        for at, (band, score) in enumerate(card.bands.items())
+    ]
+    if rows:
+        yield Grid(("Parser", "Band", *_COUNTS), rows)
+
+
+def _figures(score: Score, ran: bool) -> list[Figure]:
+    if not score.scored:
+        return [Figure("not scored" if ran else "not run"), *[Figure("-")] * 5, _duration(score.seconds)]
+    counts = (Figure(f"{rate.hits:,}", interval_text(rate)) for rate in score.rates.values())
+    return [Figure(f"{score.scored:,}"), *counts, _duration(score.seconds)]
+
+
+def interval_text(rate: Rate) -> str:
+    """Rounded outwards, so that it never claims more than the interval does."""
+    low, high = rate.interval or (0, 1)
+    return f"{round(low * 100, 6) // 1:.0f}-{-(-round(high * 100, 6) // 1):.0f}%"
+
+
+def _duration(seconds: float | None) -> Figure:
+    if seconds is None:
+        return Figure("-")
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return Figure(f"{seconds * scale:.{int(seconds * scale < 10)}f} {unit}")
+
+
+def _agreement(diff: ParserDiff) -> Iterator[Block]:
+    def cell(row: str, column: str) -> Figure:
+        rate = diff.agreement.get((row, column)) or diff.agreement.get((column, row))
+        if rate is None or rate.value is None:
+            return Figure("-")
+        return Figure(f"{rate.value:.1%}", f"{rate.hits:,}/{rate.total:,}")
+
+    if diff.agreement:
+        names = [card.parser for card in diff.scorecards if card.ran]
+        yield "How often two parsers gave the same action. Two that agree can both be wrong."
+        yield Grid(("", *names), [(row, *(cell(row, column) for column in names)) for row in names])
+
+
+def _confusions(diff: ParserDiff, limit: int | None) -> Iterator[Block]:
+    rows: list[Row] = []
+    for card in diff.scorecards:
+        shown, rest = card.confusions[:limit], card.confusions[limit or len(card.confusions) :]
+        lines = [(meant or "no single action", read or "no single action", n) for meant, read, n in shown]
+        if rest:
+            lines.append((plural(len(rest), "other pair"), "", sum(one.steps for one in rest)))
+        rows += [
+            (card.parser if at == 0 else "", meant, read, Figure(f"{count:,}"))
+            for at, (meant, read, count) in enumerate(lines)
+        ]
+    if rows:
+        yield Grid(("Parser", "Meant", "Read as", "Steps"), rows)
+
+
+def _switches(switches: Sequence[Switch], limit: int | None) -> Iterator[Block]:
+    if not switches:
+        return
+    before = "the parser that ran" if switches[0].before == LOGGED else switches[0].before
+    yield f"From {before} to another, where both can be scored, with McNemar's exact test."
+    yield Grid(("To", "Compared", "Fixes", "Breaks", "Test", "Result"), [*map(_switch_row, switches)])
+    if len(switches) == 1:
+        yield from _changed_steps(switches[0], limit)
+    else:
+        yield "To see the steps of one pair, name it: forensics diff LOG --parsers FROM,TO"
+
+
+def _switch_row(switch: Switch) -> Row:
+    counts = (switch.compared, len(switch.fixed), len(switch.broken))
+    figures = [Figure(f"{count:,}" if switch.compared else "-") for count in counts]
+    test = "-" if switch.p_value is None else p_text(switch.p_value)
+    unscored = f"; changes {plural(len(switch.unscored), 'unscored step')}" if switch.unscored else ""
+    return switch.after, *figures, Figure(test), switch.conclusion + unscored
+
+
+def _changed_steps(switch: Switch, limit: int | None) -> Iterator[Block]:
+    for change, steps in switch.changes.items():
+        for one in steps[:limit]:
+            meant = [] if change == "unscored" else [f"meant: {one.verdict.intended or 'no single action'}"]
+            read = [f"{name}: {describe(one.readings[name])}" for name in (switch.before, switch.after)]
+            yield Entry(f"{_CHANGES[change]}: {_place(one)}", meant + read, one)
+        if limit is not None and len(steps) > limit:
+            yield f"{_CHANGES[change]}: {len(steps) - limit:,} more, which forensics diff --all lists."
+
+
+def _place(one: Graded) -> str:
+    log = PurePath(one.session.source).name + (f" [{one.session.group}]" if one.session.group else "")
+    return f"step {one.step.index}{f' ({one.step.id})' if one.step.id else ''} of {log}"
+
+
+def _failures(kinds: Sequence[FailureKind]) -> Iterator[Block]:
+    if kinds:
+        yield "The failures in the logs by kind, the one that cost the most steps first."
+    for one in kinds:
+        lines = [f"{one.remedy.measure.capitalize()}: {one.remedy.advice}", _replayed(one)]
+        if one.read_right_by:
+            others = ", ".join(f"{name} ({count:,})" for name, count in one.read_right_by.items())
+            lines.append(f"Read correctly by {others}.")
+        yield Entry(f"{one.kind} ({one.blame}): {plural(one.cost.hits, 'step')}, {one.cost.value:.1%}", lines)
+
+
+def _replayed(one: FailureKind) -> str:
+    if one.effect is None:
+        return "Not replayed: only a new run can show what it removes."
+    removes, others, breaks = one.effect
+    also = f" and {others:,} of other kinds," if others else ","
+    return (
+        f"Replayed: removes {removes:,} of {one.cost.hits:,}{also} and breaks {plural(breaks, 'good step')}."
+    )

@@ -1,0 +1,1 @@
+"""Everything about a set of runs as one HTML file that needs no server and no network."""

@@ -1,0 +1,90 @@
+"""The runs of a report, and their metrics over time."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from forensics.analysis.runs import Run
+from forensics.records import Blame, Step
+from forensics.views.report.charts import Chart, Mark, Point, Series, thin
+
+QUEUE_METRICS = {
+    "strain": "Strain",
+    "active_queue": "Queue",
+    "desperation": "Desperation",
+    "coherence": "Coherence",
+}
+CLOCK = "elapsed_minutes"
+LINE_STYLES = 6
+"""With more runs than this, their lines look alike, and the reader singles one out."""
+
+_LEAD_MARKS, _SIDE_MARKS, _STRIP_MARKS = 240, 45, 40
+
+
+@dataclass(frozen=True)
+class Track:
+    """A run as the page shows it."""
+
+    number: int
+    name: str
+    style: str
+    run: Run
+
+    @property
+    def strip(self) -> list[Mark]:
+        """The steps that are not ok, each placed from 0 to 100 by its turn in the run."""
+        findings = self.run.replay.findings
+        marks = [
+            Mark(
+                round(100 * (at + 0.5) / len(findings), 2), 0, one.verdict.blame, self.number, one.step.index
+            )
+            for at, one in enumerate(findings)
+            if one.step.space and one.verdict.blame is not Blame.OK
+        ]
+        return thin(marks, _STRIP_MARKS)
+
+    def series(self, metric: str, clock: str | None, most_marks: int) -> Series:
+        points, marks = [], []
+        for finding in self.run.replay.findings:
+            step, blame = finding.step, finding.verdict.blame
+            if metric in step.metrics:
+                points.append(Point(step.metrics[clock] if clock else step.index, step.metrics[metric]))
+                if step.space and blame is not Blame.OK:
+                    marks.append(Mark(points[-1].x, points[-1].y, blame, self.number, step.index))
+        return Series(self.name, self.style, points, thin(marks, most_marks), self.number)
+
+
+def tracks_of(runs: Sequence[Run]) -> list[Track]:
+    """Each run under its file's name or, where two files share one, its path."""
+    sessions = [run.replay.session for run in runs]
+    files = {session.source: PurePath(session.source).name for session in sessions}
+    uses = Counter(files.values())
+    tracks = []
+    for number, (run, session) in enumerate(zip(runs, sessions, strict=True)):
+        file = files[session.source] if uses[files[session.source]] == 1 else session.source
+        name = file if session.group is None else f"{file} [{session.group}]"
+        tracks.append(Track(number, name, f"s{number}" if len(runs) <= LINE_STYLES else "many", run))
+    return tracks
+
+
+def timelines(tracks: Sequence[Track], metric: str | None) -> list[Chart]:
+    """A chart for `metric`, then for each of the queue's metrics that the logs have."""
+    charts: list[Chart] = []
+    for name in filter(None, dict.fromkeys([metric, *QUEUE_METRICS])):
+        steps = [
+            one.step for track in tracks for one in track.run.replay.findings if name in one.step.metrics
+        ]
+        if steps:
+            clock = _clock(steps)
+            most = max((_SIDE_MARKS if charts else _LEAD_MARKS) // len(tracks), 1)
+            series = [one for track in tracks if (one := track.series(name, clock, most)).points]
+            charts.append(
+                Chart.of(QUEUE_METRICS.get(name, name), "minutes" if clock else "step", series, include=())
+            )
+    return charts
+
+
+def _clock(steps: Sequence[Step]) -> str | None:
+    """Real time is used if every step has it, and otherwise the step's index."""
+    return CLOCK if all(CLOCK in step.metrics for step in steps) else None

@@ -1,0 +1,69 @@
+"""Each step as the page's explorer gets it. The text is made safe at its own length, so spans still fit."""
+
+from typing import Any
+
+from forensics.records import Finding, Reading, Status
+from forensics.views.replay.wording import details, what_ran
+from forensics.views.report.runs import CLOCK, QUEUE_METRICS, Track
+from forensics.views.text import describe, one_line, safe
+
+DECIDERS = {
+    "log": "the log itself",
+    "label": "a settled label",
+    "intent": "the intent parser",
+    "witness": "a calibrated model",
+}
+
+
+def run_data(track: Track) -> dict[str, Any]:
+    replay = track.run.replay
+    metrics = list(filter(None, dict.fromkeys([CLOCK, replay.session.metric, *QUEUE_METRICS])))
+    return {"name": one_line(track.name), "steps": [_step(finding, metrics) for finding in replay.findings]}
+
+
+def _facts(finding: Finding) -> list[tuple[str, str]]:
+    """What ran, what was meant, the proof and the notes."""
+    verdict = finding.verdict
+    known = [
+        ("Meant", verdict.intended),
+        ("Ran", what_ran(finding)),
+        *((name.capitalize(), text) for name, text in details(finding) if name in ("proof", "notes")),
+        ("Decided by", DECIDERS.get(verdict.decided_by or "")),
+        ("Disputed", "a model parser reads it otherwise" if verdict.disputed else None),
+    ]
+    return [(name, one_line(text)) for name, text in known if text]
+
+
+def _step(finding: Finding, metrics: list[str]) -> dict[str, Any]:
+    step, verdict = finding.step, finding.verdict
+    values = (
+        f"{name} {step.metrics[name]:,.2f}".removesuffix(".00") for name in metrics if name in step.metrics
+    )
+    data = {
+        "index": step.index,
+        "id": step.id and one_line(step.id, 60),
+        "thought": safe(step.thought),
+        "metrics": one_line(" · ".join(values)),
+    }
+    if step.space is None:
+        return data
+    return data | {
+        "declared": step.declared and safe(step.declared),
+        "verdict": verdict.blame.value,
+        "kind": one_line(verdict.kind),
+        "reason": one_line(verdict.reason),
+        "span": verdict.span,
+        "facts": _facts(finding),
+        "readings": [_reading(name, reading, finding) for name, reading in finding.readings.items()],
+        "disagree": len({reading.action for reading in finding.readings.values() if reading.answered}) > 1,
+    }
+
+
+def _reading(parser: str, reading: Reading, finding: Finding) -> tuple[str, str, bool | None, str, str]:
+    """The parser, its reading, whether that is the verdict's, its evidence and where it came from."""
+    if reading.span:
+        evidence = f"“{one_line(finding.step.judged_text[slice(*reading.span)], 120)}”"
+    else:
+        evidence = "" if reading.status is Status.NOT_RUN else one_line(reading.detail or "", 200)
+    origin = one_line(", ".join(filter(None, [reading.model, reading.source])))
+    return one_line(parser), describe(reading), finding.verdict.agrees_with(reading), evidence, origin
