@@ -27,7 +27,7 @@ def command(
     judging: Judging,
     output: Output,
     paths: Annotated[
-        list[str] | None, Argument(metavar="LOG...", help="Files, folders or globs; - is standard input.")
+        list[str] | None, Argument(metavar="LOG", help="Files, folders or globs; - is standard input.")
     ] = None,
     demo: Annotated[bool, Option("--demo", help="Replay a real run that comes with the package.")] = False,
     show_all: Annotated[bool, Option("--all", help="List every step, not a few of each failure.")] = False,
@@ -77,8 +77,6 @@ def _counted(results: Results, tally: Tally) -> Iterator[tuple[Session, Iterable
         counted = map(count, findings)
         yield session, counted
         _finish(counted)
-    if not tally.steps:
-        raise InputError("There are no steps to judge: check the log, and --where, --steps and --sample.")
 
 
 def _finish(rest: Iterable[object]) -> None:

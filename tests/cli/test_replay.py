@@ -245,3 +245,9 @@ def test_text_stays_text(replay, write, form):
         assert not any(cell.startswith("=") for cell in row)
     else:
         assert json.dumps(HOSTILE) in output
+
+
+def test_an_error_that_quotes_the_log_is_redacted_too(cli, write):
+    log = write({"thought": "Go.", "action": "hunter2"})
+    assert "hunter2" in cli("replay", log, "--offline").stderr
+    assert "hunter2" not in cli("replay", log, "--offline", "--redact", r"hunter\d").stderr

@@ -1,6 +1,7 @@
 """Lets commands share options: a parameter typed as an `OptionGroup` stands for all of its fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields
 from functools import wraps
 from inspect import Parameter, Signature, isclass, signature
@@ -14,6 +15,11 @@ class OptionGroup:
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True)(cls)
+
+    @contextmanager
+    def in_effect(self) -> Iterator[None]:
+        """Surrounds the command that the group was given to."""
+        yield
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -31,7 +37,10 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
             name: group(**{field.name: values[field.name] for field in fields(group)})
             for name, group in groups.items()
         }
-        command(**{name: values[name] for name in own}, **filled)
+        with ExitStack() as stack:
+            for group in filled.values():
+                stack.enter_context(group.in_effect())
+            command(**{name: values[name] for name in own}, **filled)
 
     shared = {name: field for group in groups.values() for name, field in signature(group).parameters.items()}
     parameters = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in (own | shared | own).values()]

@@ -47,7 +47,7 @@ class Connection(Redacting):
             num_ctx=self.num_ctx,
             cache=not self.no_cache,
             redact=self.mask or None,
-            warn=lambda message: notice(self.mask(message)),
+            warn=self.warn,
             **others,
         )
 
@@ -108,7 +108,7 @@ class Judging(Connection):
     def stream(
         self, sessions: Sequence[Session], *, bar: bool = True
     ) -> Generator[tuple[Session, Iterator[Finding]], None, None]:
-        """Each session with its findings, masked by --redact, under a progress bar if it will take a while."""
+        """Each session with its findings, masked by --redact, under a progress bar if that takes long."""
         examiner = self.examiner()
         models, bar = _live_models(examiner), bar and sys.stderr.isatty()
         slow = bool(models) or (bar and pacing.is_long(sessions))

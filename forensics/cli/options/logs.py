@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +11,10 @@ from typer import Argument, Option
 from forensics.cli.options.shared import Offline, Redacting, pairs
 from forensics.formats import LogOptions, load_actions, open_logs
 from forensics.records import InputError, Session
-from forensics.views.notices import notice
 
 LogPaths = Annotated[
     list[str],
-    Argument(metavar="LOG...", help="Files, folders or globs; - is standard input.", show_default=False),
+    Argument(metavar="LOG", help="Files, folders or globs; - is standard input.", show_default=False),
 ]
 
 _option = partial(Option, rich_help_panel="Reading logs")
@@ -57,7 +56,7 @@ class Logs(Redacting):
             skip_bad=self.skip_bad,
             offline=self.offline,
             need_actions=need_actions,
-            warn=cache(lambda message: notice(self.mask(message))),  # A log may be read more than once.
+            warn=self.warn,
         )
         return open_logs(paths, options)
 

@@ -1,13 +1,15 @@
 """Options that belong to more than one group, and the notations of their values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Annotated
 
 from typer import Option
 
 from forensics.cli.options.groups import OptionGroup
-from forensics.records import InputError, Mask
+from forensics.records import ForensicsError, InputError, Mask
+from forensics.views.notices import notice
 
 Offline = Annotated[bool, Option("--offline", help="Open no connection.")]
 
@@ -21,6 +23,19 @@ class Redacting(OptionGroup):
     @cached_property
     def mask(self) -> Mask:
         return Mask(self.redact or ())
+
+    def warn(self, message: str) -> None:
+        notice(self.mask(message))
+
+    @contextmanager
+    def in_effect(self) -> Iterator[None]:
+        """An error message may quote a log, so it is masked too."""
+        mask = self.mask
+        try:
+            yield
+        except ForensicsError as failure:
+            failure.args = (mask(str(failure)),)
+            raise
 
 
 def comma_list(text: str) -> list[str]:

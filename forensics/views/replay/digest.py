@@ -72,7 +72,7 @@ class Digest:
         return self.parts if self.keep_all else self.parts[:MOST_SESSIONS]
 
     def groups(self) -> list[Group]:
-        """Parser faults first, and the commoner kinds first. Every kind gets an example before any gets two."""
+        """Parser faults first, then by size. Every kind gets an example before any gets two."""
         sizes: dict[tuple[Blame, str | None], int] = {
             key: size for key, size in self.tally.kinds.most_common() if key[0] is not Blame.OK
         }

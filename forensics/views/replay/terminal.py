@@ -74,7 +74,7 @@ def _timelines(digest: Digest, sessions: Sequence[Session]) -> Iterator[Renderab
         if several:
             counts = ", ".join(f"{part.blames[blame]:,} {blame}" for blame in Blame if part.blames[blame])
             name = Text(wording.short_name(part.session, sessions), "bold")
-            yield _line(Text.assemble(name, f": {counts or 'no steps'}"))
+            yield _line(Text.assemble(name, f": {counts}"))
         yield _line(part.timeline.caption, "dim" if several else "bold")
         yield part.timeline
     if hidden := len(digest.parts) - len(digest.shown_parts):

@@ -92,8 +92,8 @@ def caveats(digest: Digest) -> Iterator[str]:
 def no_action_advice(tally: Tally) -> Iterator[str]:
     if tally.unlogged:
         yield (
-            f"No action is logged for {plural(tally.unlogged, 'step')} with a choice, so no parser is on trial "
-            "there. Say what ran with --map action=FIELD, or name your parser with --baseline."
+            f"No action is logged for {plural(tally.unlogged, 'step')} with a choice, so no parser is on "
+            "trial there. Say what ran with --map action=FIELD, or name your parser with --baseline."
         )
 
 
