@@ -127,7 +127,11 @@ def unchosen_default(findings: Sequence[Finding]) -> Result | None:
 
 
 def _default(findings: Sequence[Finding]) -> str | None:
-    return next((finding.step.space.default for finding in findings if finding.step.space), None)
+    """The action space's default or, where none is named, the action that the harness ran for lost replies."""
+    named = (finding.step.space.default for finding in findings if finding.step.space)
+    stand_ins = Counter(finding.verdict.executed for finding in findings if finding.step.lost)
+    usual = (action for action, count in stand_ins.items() if count > stand_ins.total() / 2)
+    return next(named, None) or next(usual, None)
 
 
 def _ran(sample: Sample, action: str | None) -> Array:

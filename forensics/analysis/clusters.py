@@ -16,7 +16,7 @@ MAX_CLUSTERS = 4
 
 
 def clusters(profiles: Array, names: Sequence[str], seed: int = 0) -> Result:
-    """Cluster one row a run. Any cloud can be cut up, so the cut is held against single clouds of its shape."""
+    """Cluster one row a run. Any cloud can be cut, so the cut is held against single clouds of its shape."""
     rng = np.random.default_rng(seed)
     used = np.sort(rng.permutation(len(profiles))[:MAX_RUNS])
     points = profiles[used] - profiles[used].mean(axis=0)

@@ -10,7 +10,7 @@ from typing import Any
 from forensics.analysis.proportions import Rate
 from forensics.analysis.results import Question, Result, plural, with_interval
 from forensics.analysis.runs import AGENT_FIELDS, Run, logged
-from forensics.records import Blame, Finding
+from forensics.records import Finding
 
 OVERLAP = 0.8
 """Two thoughts are near-identical when they share this much of the words that either uses."""
@@ -77,8 +77,7 @@ def _stretches(series: Sequence[Finding]) -> Iterator[Stretch]:
 
 
 def _is_placeholder(finding: Finding) -> bool:
-    verdict = finding.verdict
-    return verdict.blame is Blame.HARNESS and verdict.kind in ("lost_reply", "transport_error")
+    return finding.step.lost is not None or finding.verdict.kind == "transport_error"
 
 
 def _words(finding: Finding) -> Words:

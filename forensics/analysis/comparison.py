@@ -13,7 +13,7 @@ from forensics.analysis.runs import Run, distinct
 from forensics.analysis.samples import Sample
 from forensics.analysis.strategies import strategies
 from forensics.analysis.trends import trends
-from forensics.records import Blame, Replay
+from forensics.records import Blame, InputError, Replay
 
 SCHEMA_VERSION = 1
 
@@ -69,7 +69,9 @@ class Comparison:
 
 def compare(replays: Sequence[Replay], *, threshold: float | None = None, seed: int = 0) -> Comparison:
     """Ask every question that the logs can answer. A `threshold` is tested in place of a search for one."""
-    given = [Run(replay) for replay in replays]
+    given = [Run(replay) for replay in replays if replay.findings]
+    if not given:
+        raise InputError("There are no steps to compare: check the logs, and --where, --steps and --sample.")
     runs = distinct(given)
     metric = next((replay.session.metric for replay in replays if replay.session.metric), None)
     sample = Sample.of(runs, metric or "")
@@ -91,16 +93,16 @@ def _notes(runs: Sequence[Run], copies: int, sample: Sample) -> Iterator[str]:
         yield f"Left out as copies of another: {plural(copies, 'run')}."
     judged = [finding for run in runs for finding in run.replay.findings if finding.step.space]
     if not judged:
-        yield "These logs offer no actions, so only collapse was sought. If they do, name them with --actions."
+        yield "No actions are known, so only collapse was sought. If there are any, give --actions."
         return
     measured = sum(sample.metric in finding.step.metrics for finding in judged)
     if not measured:
-        yield "Trends and cliffs need a number that plays the part of strain: name its column with --metric."
-    elif measured < len(judged):
-        yield f"Left out of trends and cliffs for want of {sample.metric}: {plural(len(judged) - measured, 'step')}."
+        yield "Trends and cliffs need a number that plays the part of strain: name its field with --metric."
+    elif missing := len(judged) - measured:
+        yield f"Left out of trends and cliffs for want of {sample.metric}: {plural(missing, 'step')}."
     if repeats := measured - len(sample):
-        yield f"Counted once in trends and cliffs: {plural(repeats, 'step')} repeated by runs on the same seed."
+        yield f"Counted once in trends and cliffs: {plural(repeats, 'step')} that runs on one seed share."
     if undecided := sum(finding.verdict.blame is Blame.UNDECIDED for finding in judged):
         yield f"Undecided, and so not counted as failures: {undecided:,} of {plural(len(judged), 'step')}."
     if unlogged := sum("no_action_logged" in finding.verdict.notes for finding in judged):
-        yield f"No parser is on trial in {plural(unlogged, 'step')} with no logged action: try --map action=COLUMN."
+        yield f"No action is logged in {plural(unlogged, 'step')}: to try a parser, give --map action=FIELD."

@@ -21,7 +21,6 @@ MEASURES: dict[str, Callable[[Run], float | None]] = {
     "parser_failure_rate": lambda run: run.share(Blame.PARSER),
     "model_failure_rate": lambda run: run.share(Blame.MODEL),
 }
-_BASELINES = ("regex", NO_CONTROL)
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,13 @@ def group_runs(runs: Iterable[Run]) -> list[Group]:
     members = defaultdict(list)
     for run in runs:
         members[run.condition].append(run)
-    ordered = sorted(members, key=lambda condition: -sum(part in _BASELINES for part in condition))
+    ordered = sorted(members, key=_distance_from_original)
     return [Group(condition, members[condition]) for condition in ordered]
+
+
+def _distance_from_original(condition: Condition) -> tuple[int, bool]:
+    changes = 0 if condition.control == NO_CONTROL else len(condition.control.split())
+    return changes, condition.parser != "regex"
 
 
 def contrasts(groups: Sequence[Group], seed: int = 0) -> Iterator[Result]:

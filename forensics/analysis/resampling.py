@@ -16,7 +16,8 @@ from forensics.analysis.proportions import ALPHA, Interval
 Array = NDArray[Any]
 
 SHUFFLES = 1999
-BOOTSTRAPS = 400
+DRAWS = 500
+"""For an interval, which needs fewer than a small p-value does."""
 SETTLED = 100
 """Once chance has matched the observed statistic this often, more shuffles would not change the answer."""
 MANY_SERIES = 20
@@ -72,12 +73,12 @@ class Resampler:
         reach = max(_reach(residual, series) for residual in residuals)
         return cls(series, 1 + _PIECE_PER_LAG * reach, np.random.default_rng(seed))
 
-    def shuffles(self) -> Iterator[Array]:
+    def shuffles(self, count: int | None = None) -> Iterator[Array]:
         """Batches of reorderings. Each series is rotated, cut into pieces, and its pieces shuffled."""
         at = np.arange(len(self.series))
         lengths = np.bincount(self.series)
         start, length = (np.cumsum(lengths) - lengths)[self.series], lengths[self.series]
-        for size in batches(SHUFFLES, len(at)):
+        for size in batches(count or SHUFFLES, len(at)):
             draws = self.rng.random((size, len(at)))
             # A small draw starts a piece and, scaled up, is that piece's random place in the new order.
             starts = np.maximum.accumulate(np.where(draws * self.piece < 1, at, start), axis=1)
@@ -86,14 +87,25 @@ class Resampler:
             turns = self.rng.integers(np.maximum(lengths, 1), size=(size, len(lengths)))
             yield start + (order + turns[:, self.series]) % length
 
+    def draws(self, statistic: Callable[[Array], Array]) -> Array:
+        """`statistic` over enough shuffles to know its spread."""
+        return np.concatenate([statistic(orders) for orders in self.shuffles(DRAWS)])
+
+    def margin(self, statistic: Callable[[Array], Array]) -> float:
+        """How far from 0 chance takes `statistic`, 95 times in 100."""
+        return float(np.quantile(np.abs(self.draws(statistic)), 1 - ALPHA))
+
     def bootstrap(self, statistic: Callable[[Array], Array]) -> Array:
-        """`statistic` under random weights on the steps: one weight a series or, with few series, a piece."""
+        """`statistic` under random weights on the steps: one weight a series or, with few series, a piece.
+
+        The weights vary as if half the data were drawn, since a full bootstrap is too sure of a threshold.
+        """
         blocks = self.series
-        if len(np.unique(blocks)) < MANY_SERIES:
+        if blocks[-1] + 1 < MANY_SERIES:
             blocks = np.arange(len(blocks)) // ceil(min(self.piece, len(blocks) / MANY_SERIES))
-        sizes = batches(BOOTSTRAPS, len(blocks))
-        weights = (self.rng.exponential(size=(size, blocks[-1] + 1))[:, blocks] for size in sizes)
-        return np.concatenate([statistic(batch) for batch in weights])
+        sizes = batches(DRAWS, len(blocks))
+        weights = (self.rng.gamma(0.5, size=(size, blocks[-1] + 1))[:, blocks] for size in sizes)
+        return np.concatenate([statistic(batch + 1e-6) for batch in weights])
 
 
 def _reach(residual: Array, series: Array) -> float:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from forensics.records import Blame, Finding, Replay, Step
+from forensics.attribution import Examiner
+from forensics.records import Blame, Finding, Replay, Session, Step, Verdict
 from forensics.world import Outcome, outcome
 
 AGENT_FIELDS = ("agent_id", "agent")
 NO_CONTROL = "none"
+_NOT_JUDGED = Verdict(Blame.UNDECIDED, "unclear", "No actions were on offer.")
 
 
 class Condition(NamedTuple):
@@ -80,8 +82,17 @@ def logged(step: Step, *names: str) -> str | None:
     """The first of these fields that a row has, as text."""
     value = next((step.fields[name] for name in names if name in step.fields), None)
     if isinstance(value, list):
-        value = "+".join(sorted(map(str, value)))
+        value = " ".join(map(str, value))
     return None if value in (None, "") else str(value)
+
+
+def replay_any(session: Session, examiner: Examiner) -> Replay:
+    """A replay that lets steps with no actions through unjudged, since a conversation can still collapse."""
+    findings = [
+        examiner.examine(step, session) if step.space else Finding(step, {}, _NOT_JUDGED)
+        for step in session.steps
+    ]
+    return Replay(session, findings)
 
 
 def distinct(runs: Iterable[Run]) -> list[Run]:

@@ -12,13 +12,16 @@ from forensics.analysis.clusters import MIN_RUNS, clusters
 from forensics.analysis.prediction import prediction
 from forensics.analysis.proportions import ALPHA, MIN_EVENTS, band_cuts, band_of
 from forensics.analysis.resampling import Array, Resampler, centred, chance_of, codes
-from forensics.analysis.results import Answer, Effect, Question, Result, plural
+from forensics.analysis.results import Effect, Question, Result, p_text, plural
 from forensics.analysis.runs import Run
+
+_SHORTEST_PIECE = 10
+"""Streaks are longer than they look in short runs, and when spread over several actions."""
 
 
 @dataclass(frozen=True)
 class Choices:
-    """What each step meant to do, band by band. Every array has one number a step."""
+    """What each step meant to do, run by run. Every array has one number a step."""
 
     run: Array
     band: Array
@@ -33,24 +36,29 @@ class Choices:
             for finding in series
             if finding.verdict.intended
         ]
-        cuts = band_cuts(metric, (level for _, level, _ in rows if level is not None))
-        band = codes(None if level is None else band_of(level, cuts) for _, level, _ in rows)
-        order = np.argsort(band, kind="stable")
-        return cls(codes(row[0] for row in rows)[order], band[order], codes(row[2] for row in rows)[order])
+        numbers, levels, intents = zip(*rows, strict=True)
+        cuts = band_cuts(metric, (level for level in levels if level is not None))
+        bands = (None if level is None else band_of(level, cuts) for level in levels)
+        return cls(codes(numbers), codes(bands), codes(intents))
 
     @property
     def shape(self) -> tuple[int, int]:
         return int(self.run.max()) + 1, int(self.action.max()) + 1
 
-    def tables(self, orders: Array) -> Array:
-        """A table of runs by actions for each reordering of the actions."""
+    def tables(self, steps: Array, dealt: Array) -> Array:
+        """A table of runs by actions for each row of `dealt`, which says whose action each of `steps` gets."""
         runs, actions = self.shape
-        cells = (np.arange(len(orders))[:, np.newaxis] * runs + self.run) * actions + self.action[orders]
-        return np.bincount(cells.ravel(), minlength=len(orders) * runs * actions).reshape(-1, runs, actions)
+        cells = (np.arange(len(dealt))[:, np.newaxis] * runs + self.run[steps]) * actions + self.action[dealt]
+        return np.bincount(cells.ravel(), minlength=len(dealt) * runs * actions).reshape(-1, runs, actions)
 
-    def surprises(self) -> list[Array]:
+    def surprises(self) -> Array:
         """For each action, how far every step's choice lies from what is usual in its band."""
-        return [centred(self.action == action, self.band) for action in range(self.shape[1])]
+        return np.array([centred(self.action == action, self.band) for action in range(self.shape[1])])
+
+    def leanings(self, surprises: Array) -> Array:
+        """The mean of `surprises` in each run."""
+        lengths = np.bincount(self.run)
+        return np.asarray(np.add.reduceat(surprises, np.cumsum(lengths) - lengths, axis=-1) / lengths)
 
 
 def strategies(runs: Sequence[Run], metric: str | None, seed: int = 0) -> Iterator[Result]:
@@ -74,10 +82,8 @@ def _within_family(runs: Sequence[Run], metric: str | None, seed: int) -> Iterat
         yield replace(mix, remarks=(*mix.remarks, remark))
         return
     yield mix
-    sums = np.column_stack([np.bincount(choices.run, surprise) for surprise in choices.surprises()])
-    yield clusters(
-        sums / np.bincount(choices.run)[:, np.newaxis], [run.replay.session.name for run in runs], seed
-    )
+    names = [run.replay.session.name for run in runs]
+    yield clusters(choices.leanings(choices.surprises()).T, names, seed)
     if all(run.outcome for run in runs):
         yield prediction(runs, seed)
 
@@ -90,27 +96,53 @@ def action_mix(choices: Choices, metric: str | None, seed: int = 0) -> Result:
         "action_mix",
         claim="the runs choose differently" + (f" at the same {metric}" if metric else ""),
         evidence=f"{plural(steps, 'choice')} of {plural(actions, 'action')} in {plural(runs, 'run')}",
-        method="chi-square, shuffled in pieces within bands",
+        method="chi-square, intents shuffled within bands",
         counts={"runs": runs, "steps": steps, "actions": actions},
     )
     if steps - np.bincount(choices.action).max() < MIN_EVENTS or steps < MIN_EVENTS * runs:
         return replace(result, too_few="events")
 
-    table = choices.tables(np.arange(steps)[np.newaxis])[0]
+    by_band = np.argsort(choices.band, kind="stable")
+    table = choices.tables(by_band, by_band[np.newaxis])[0]
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / steps
 
-    def chi_square(tables: Array) -> Array:
-        return np.asarray(((tables - expected) ** 2 / expected).sum(axis=(-2, -1)))
+    def chi_square(orders: Array) -> Array:
+        return np.asarray(((choices.tables(by_band, by_band[orders]) - expected) ** 2 / expected).sum((1, 2)))
 
-    residuals = np.array([centred(surprise, choices.run) for surprise in choices.surprises()])
-    resampler = Resampler.fit(choices.band, [residuals], seed)
-    by_chance = np.concatenate([chi_square(choices.tables(order)) for order in resampler.shuffles()])
-    observed = float(chi_square(table))
-    effect = _cramers_v(observed, float(by_chance.mean()), table)
-    result = replace(result, effect=effect, p_value=chance_of(observed, [by_chance]))
-    if result.answer is Answer.NO_EVIDENCE:
-        return replace(result, remarks=("That is no evidence that they share one policy, either.",))
-    return result
+    observed = float(chi_square(np.arange(steps)[np.newaxis])[0])
+    shuffler = Resampler(choices.band[by_band], 1, np.random.default_rng(seed))
+    by_chance = np.concatenate([chi_square(orders) for orders in shuffler.shuffles()])
+    plain_p, (streaks_p, widening) = chance_of(observed, [by_chance]), _with_streaks(choices, seed)
+    result = replace(
+        result,
+        effect=_cramers_v(observed, float(by_chance.mean()) * widening, table),
+        # Streaks are a second hurdle, for a difference that has cleared the first.
+        p_value=max(plain_p, streaks_p) if plain_p < ALPHA else plain_p,
+        details={"chi_square": observed, "p_ignoring_streaks": plain_p},
+    )
+    if result.significant:
+        return result
+    streaks = [f"Taking steps as independent gives {p_text(plain_p)}, but they come in streaks."]
+    caution = "That is no evidence that they share one policy, either."
+    return replace(result, remarks=(*(streaks if plain_p < ALPHA else ()), caution))
+
+
+def _with_streaks(choices: Choices, seed: int) -> tuple[float, float]:
+    """The p-value when whole streaks are dealt out among the runs, and the factor by which they widen chance."""
+    surprises, lengths = choices.surprises(), np.bincount(choices.run)
+    residuals = surprises - choices.leanings(surprises)[:, choices.run]
+    resampler = Resampler.fit(np.zeros_like(choices.run), [residuals, *residuals], seed)
+    if resampler.piece == 1:
+        return 0.0, 1.0
+    resampler = replace(resampler, piece=max(resampler.piece, _SHORTEST_PIECE))
+
+    def spread(orders: Array) -> Array:
+        return np.asarray(sum(choices.leanings(row[orders]) ** 2 for row in surprises) @ lengths)
+
+    observed = spread(np.arange(len(choices.run))[np.newaxis])[0]
+    independent = surprises.var(axis=1, ddof=1).sum() * (len(lengths) - 1)
+    widening = max(float(resampler.draws(spread).mean() / independent), 1.0)
+    return chance_of(observed, map(spread, resampler.shuffles())), widening
 
 
 def _cramers_v(observed: float, usual: float, table: Array) -> Effect:

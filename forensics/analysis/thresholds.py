@@ -12,6 +12,8 @@ from forensics.analysis.samples import Sample
 
 MIN_SIDE = 10
 MIN_SIDE_SHARE = 0.05
+_LIKELIHOOD_RATIO = 7.35
+"""The 95% point of the likelihood ratio for a threshold: -2 ln(1 - sqrt(0.95))."""
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,25 @@ def best_split(sample: Sample, outcomes: list[Array], seed: int, at: float | Non
     by_chance = (scores(shuffle[:, order]).max(axis=0) for shuffle in resampler.shuffles())
     best = int(observed.argmax())
 
-    def fit(weights: Array) -> Array:
-        return _fit(outcomes[best][order], levels, ends, weights[:, order])
+    events = outcomes[best][order]
 
-    end = int(fit(np.ones((1, len(levels))))[0, 0])
-    found_ends, shifts, step_wins = resampler.bootstrap(fit).T
-    first, last = middle_95(found_ends)
+    def fit(weights: Array, cuts: Array) -> Array:
+        return _fit(events, levels, cuts, weights[:, order])
+
+    _, (gains,) = _steps(events, ends, np.full((1, len(events)), 1 / len(events)))
+    end = ends[gains.argmax()]
+    found_ends, shifts, _ = resampler.bootstrap(lambda weights: fit(weights, ends)).T
+    step_wins = resampler.bootstrap(lambda weights: fit(weights, np.array([end])))[:, 2]
+    # The likelihood ignores streaks and the bootstrap is too sure close by, so the interval covers both.
+    likely = ends[
+        len(events) * (gains.max() - gains) <= _LIKELIHOOD_RATIO * max(events.var() - gains.max(), 0)
+    ]
+    plausible = [*likely, *middle_95(found_ends)]
     return Split(
         outcome=best,
         threshold=float(levels[end]) if at is None else at,
         # The true threshold may lie anywhere in the gap after the last step of the lower side.
-        threshold_interval=(float(levels[min(int(first), end)]), float(levels[max(ceil(last), end) + 1])),
+        threshold_interval=(float(levels[int(min(plausible))]), float(levels[ceil(max(plausible)) + 1])),
         shift_interval=middle_95(shifts),
         sharpness=float(step_wins.mean()),
         p_value=chance_of(observed[best], by_chance),
@@ -85,15 +95,20 @@ def _variance(contrast: Array, series: Array, order: Array) -> Array:
     return np.maximum(np.cumsum(growth), 1e-9)
 
 
-def _fit(events: Array, levels: Array, ends: Array, weights: Array) -> Array:
-    """For each row of weights: where the best step ends, its height, and whether it beats a straight line."""
-    weights = weights / weights.sum(axis=1, keepdims=True)
+def _steps(events: Array, ends: Array, weights: Array) -> tuple[Array, Array]:
+    """For each row of weights that sum to 1, and each cut: the step's height, and the variance it explains."""
     excess = weights * (events - (weights @ events)[:, np.newaxis])
     below = np.cumsum(weights, axis=1)[:, ends]
     heights = -np.cumsum(excess, axis=1)[:, ends] / (below * (1 - below))
-    gains = heights**2 * below * (1 - below)
-    offsets = levels - (weights @ levels)[:, np.newaxis]
-    line_gain = np.sum(excess * offsets, axis=1) ** 2 / np.sum(weights * offsets**2, axis=1)
+    return heights, heights**2 * below * (1 - below)
+
+
+def _fit(events: Array, levels: Array, ends: Array, weights: Array) -> Array:
+    """For each row of weights: where the best step ends, its height, and whether it beats a straight line."""
+    weights = weights / weights.sum(axis=1, keepdims=True)
+    heights, gains = _steps(events, ends, weights)
+    offsets = (levels - (weights @ levels)[:, np.newaxis]) / np.ptp(levels)
+    line_gain = (weights * offsets @ events) ** 2 / np.sum(weights * offsets**2, axis=1)
     best = gains.argmax(axis=1)
     height = heights[np.arange(len(best)), best]
-    return np.column_stack([ends[best], height, gains.max(axis=1) > line_gain * (1 + 1e-9)])
+    return np.column_stack([ends[best], height, gains.max(axis=1) > line_gain * (1 + 1e-6)])

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.stats import mannwhitneyu, rankdata
 
 from forensics.analysis.proportions import Rate, band_cuts, band_names
-from forensics.analysis.resampling import Array, centred, chance_of, middle_95
+from forensics.analysis.resampling import Array, centred, chance_of
 from forensics.analysis.results import Effect, Question, Result, p_text, with_interval
 from forensics.analysis.samples import Sample, meant_default
 from forensics.records import FAILURES, Blame, Finding
@@ -102,15 +102,14 @@ def _trend(sample: Sample, event: Event, name: str, subject: str, seed: int) -> 
         evidence = f"{result.evidence}, none with a comparable step at another {sample.metric}"
         return replace(result, evidence=evidence, p_value=None)
 
-    def gaps(weights: Array) -> Array:
-        return np.asarray(weights @ (contrast * levels) / (weights @ contrast**2))
-
     ranks, resampler = rankdata(sample.levels), sample.resampler([events], seed)
     by_chance = (np.abs(contrast[order] @ ranks) for order in resampler.shuffles())
+    gaps = levels / (contrast @ contrast)
+    gap, margin = float(contrast @ gaps), resampler.margin(lambda orders: contrast[orders] @ gaps)
     result = replace(
         result,
         method="rank sum, shuffled in pieces within each run and agent",
-        effect=Effect(label, float(gaps(np.ones(len(sample)))), middle_95(resampler.bootstrap(gaps))),
+        effect=Effect(label, gap, (gap - margin, gap + margin)),
         p_value=chance_of(abs(contrast @ ranks), by_chance),
         too_few=None,
     )
