@@ -44,7 +44,7 @@ HANG = object()
 
 def choice(action, quote=""):
     """What a model parser expects to be told."""
-    return json.dumps({"decision": quote, "action": action})
+    return json.dumps({"quote": quote, "action": action})
 
 
 def thought_in(body):

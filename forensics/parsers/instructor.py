@@ -40,7 +40,7 @@ def _form(question: Question) -> "type[BaseModel]":
 
     fields: dict[str, Any] = {
         # The length only steers the grammar: a longer quotation is no reason to ask again.
-        "decision": (str, Field(json_schema_extra={"maxLength": QUOTE_LIMIT})),
+        "quote": (str, Field(json_schema_extra={"maxLength": QUOTE_LIMIT})),
         "action": (Literal[question.choices], ...),
     }
     return create_model("Choice", **fields)

@@ -59,13 +59,12 @@ class ModelParser(ABC):
 
 def locate(quote: str, thought: str, start: int = 0) -> Span | None:
     """Where `quote` stands in `thought`, whatever its case and spacing. Part of a word is not a quotation."""
-    was_cut = len(quote) >= QUOTE_LIMIT
-    if was_cut:  # The limit ends a quotation in mid-word, or makes the model close it with any character.
-        quote = quote[:-2]
     letters = "".join(fold(quote).split()).rstrip(".")
     if not any(map(str.isalnum, letters)):
         return None
     before = _WORD_START if _WORD.match(letters) else ""
-    after = r"[a-z0-9]*" if was_cut else _WORD_END if _WORD.match(letters[-1]) else ""
+    after = _WORD_END if _WORD.match(letters[-1]) else ""
+    if len(quote) >= QUOTE_LIMIT:  # The limit may have ended it in mid-word.
+        after = f"{_WORD.pattern}*"
     found = re.compile(before + r"\s*".join(map(re.escape, letters)) + after).search(fold(thought), start)
     return found.span() if found else None
