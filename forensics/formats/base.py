@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 from forensics.formats import limits
-from forensics.formats.rows import Fields, Row, RowError, as_text, lookup, numbers_in
+from forensics.formats.rows import ABSENT, Fields, Row, RowError, as_text, lookup, numbers_in
 from forensics.formats.spaces import action_named
 from forensics.formats.table import Table
 from forensics.records import ActionSpace, InputError, Step
@@ -23,6 +23,7 @@ class Format(ABC):
     name: ClassVar[str]
     usual_mapping: ClassVar[dict[str, str]] = {}
     """Where this format keeps each part of a step."""
+    usual_action: ClassVar[str | None] = None
     usual_id: ClassVar[str | None] = None
     usual_metric: ClassVar[str | None] = None
     usual_split: ClassVar[str | None] = None
@@ -32,6 +33,8 @@ class Format(ABC):
         self.mapped = {part: self.field(path, f"--map {part}") for part, path in self.options.mapping.items()}
         """The part of the mapping that the user gave."""
         self.mapping = self.usual_mapping | self.mapped
+        self.action_field = self.mapped.get("action", self.usual_action)
+        self.action_named = action_named
         self.id = self.field(self.options.id, "--id") if self.options.id else self.usual_id
         self.metric = (
             self.field(self.options.metric, "--metric") if self.options.metric else self.usual_metric
@@ -54,13 +57,11 @@ class Format(ABC):
         return self.table.column(wanted, flag)
 
     def step(self, index: int, fields: Fields, thought: str, space: ActionSpace | None, **facts: Any) -> Step:
-        """A step with its id and metrics. A field that the user mapped to `action` outranks the format's."""
+        """A step with its id, its metrics and, if the row has the action field, what ran."""
         if max(len(thought), len(facts.get("declared") or "")) > limits.MAX_THOUGHT:
             raise RowError(f"its thought is longer than the limit of {limits.MAX_THOUGHT:,} characters")
-        if "action" in self.mapped and self.usual_mapping:
-            facts.update(
-                executed=action_named(lookup(fields, self.mapped["action"]), space), action_logged=True
-            )
+        if self.action_field and (logged := lookup(fields, self.action_field, ABSENT)) is not ABSENT:
+            facts.update(executed=self.action_named(logged, space), action_logged=True)
         own_id = lookup(fields, self.id) if self.id else None
         name = None if own_id is None else as_text(own_id)
         return Step(index, thought, space, id=name, metrics=numbers_in(fields), fields=fields, **facts)
@@ -68,7 +69,7 @@ class Format(ABC):
     def given_space(
         self, seen: Iterable[Any] = (), why: str = "does not list its actions"
     ) -> ActionSpace | None:
-        """The space for a row that has none of its own. Without one, ask for it and suggest the values `seen`."""
+        """The space for a row that has none of its own; or ask for one, suggesting the values `seen`."""
         if self.options.space is not None or not self.options.need_actions:
             return self.options.space
         counts = Counter(as_text(value).strip() for value in seen if value is not None)

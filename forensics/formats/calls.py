@@ -11,8 +11,8 @@ _WRITTEN = re.compile(
         ["'](?:name|tool|tool_name|function|action)["']\s*:\s*["'](?P<json>[\w.-]+)["']
         (?P<arguments> \s*,\s*["'](?:arguments|args|parameters|params|input|tool_input|action_input)["'] )?
     | \{\s*["'](?:arguments|parameters)["']\s*:.{0,2000}?["']name["']\s*:\s*["'](?P<reversed>[\w.-]+)["']\s*\}
-    | (?: <function= | <(?:invoke|function|tool)\ name=["'] | <tool_call>\s* | \[TOOL_CALLS\]\s* | \bto=functions\. )
-        (?P<tagged>\w[\w.-]*)
+    | (?: <function= | <(?:invoke|function|tool)\ name=["'] | <tool_call>\s*
+        | \[TOOL_CALLS\]\s* | \bto=functions\. ) (?P<tagged>\w[\w.-]*)
     | ^[ \t*]*(?:action|tool|tool\ call|function\ call)[ *]*:[ *`]*(?P<labelled>\w[\w.-]*)
     | ^[ \t`\[]*(?:functions\.)?(?P<alone>\w[\w.-]*)\(
     | (?<![\w.-])(?:functions\.)?(?P<inline>\w[\w.-]*)\((?=\w+\s*=|["'{])

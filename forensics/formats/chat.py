@@ -1,5 +1,6 @@
 """Chat transcripts: rows of `messages` and `tools`, or a bare list of messages."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -14,25 +15,27 @@ from forensics.records import ActionSpace, Step
 
 _TRANSCRIPT_KEYS = ("messages", "conversation")
 _NO_ACTIONS = "is a conversation (`forensics compare` reads those) with no tool calls or other actions"
+_RESULT = re.compile(r"\W*(?:observation|(?:tool|function)[ _](?:response|result|output))", re.IGNORECASE)
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function", "ipython")
 
 
 class Chat(Format):
     name = "chat"
     usual_mapping: ClassVar = {"thought": "content", "declared": "tool_calls"}
+    usual_action = "action"
 
     @staticmethod
     def recognises(fields: Fields) -> bool:
         if "thought" in fields or not fields.keys().isdisjoint(("response", "completion", "output", "reply")):
             return False  # The messages are only the prompt.
         in_transcript = any(lookup(fields, f"{key}.0.role") for key in _TRANSCRIPT_KEYS)
-        return in_transcript or (_is_message(fields) and "action" not in fields)
+        return in_transcript or _is_message(fields)
 
     def rows(self) -> Iterator[Row]:
-        """A message that is a row by itself is told who spoke next, which shows whether a tool ran."""
+        """A message that is a row by itself is told whether a tool answered it."""
         for row, following in pairwise(chain(self.table, [Row("", {})])):
             if _is_message(row.fields):
-                row = row._replace(fields={**row.fields, "next_role": following.fields.get("role")})
+                row = row._replace(fields={**row.fields, "answered": _is_result(following.fields)})
             yield row
 
     def field(self, wanted: str, flag: str) -> str:
@@ -45,13 +48,17 @@ class Chat(Format):
     def replies(self, fields: Fields) -> Iterator[Fields]:
         """The assistant's messages in a row, each with the row's other fields."""
         key = next((key for key in _TRANSCRIPT_KEYS if key in fields), None)
-        messages = [fields] if key is None else fields[key]
+        messages: list[Any] = [fields] if key is None else fields[key]
         if not isinstance(messages, list) or not all(map(_is_message, messages)):
             raise RowError("it is neither a message with a role nor a list of them")
         shared = {name: value for name, value in fields.items() if name != key}
-        for message, following in pairwise([*messages, {}]):
-            if message["role"] == "assistant":
-                yield {"next_role": following.get("role"), **shared, **message}
+        replies = [
+            {"answered": _is_result(following), **shared, **message}
+            for message, following in pairwise([*messages, {}])
+            if message["role"] == "assistant"
+        ]
+        # One action for a whole transcript was read from its last reply.
+        yield from replies[-1:] if self.action_field in shared else replies
 
     def steps(self, fields: Fields, index: int) -> Iterator[Step]:
         for reply in self.replies(fields):
@@ -76,7 +83,7 @@ class Chat(Format):
                 )
         else:
             # If a tool answered, the loop did read the text, but the log does not say as what.
-            never_ran = reply.get("next_role") not in ("tool", "function", "ipython")
+            never_ran = not reply.get("answered")
             for position, (_, part) in enumerate(written_calls(text or "", tools.names), index):
                 yield self.step(position, reply, part, space, action_logged=never_ran, done_reason=stop)
 
@@ -103,6 +110,14 @@ class Chat(Format):
 
 def _is_message(value: Any) -> bool:
     return isinstance(value, dict) and value.get("role") in _ROLES
+
+
+def _is_result(message: Fields) -> bool:
+    """Whether a message is a tool's result, which loops that read calls from text may send as the user."""
+    if message.get("role") in ("tool", "function", "ipython"):
+        return True
+    content = message.get("content")
+    return isinstance(content, str) and bool(_RESULT.match(content))
 
 
 def _text(message: Fields) -> str | None:

@@ -10,7 +10,7 @@ _NAMES = {
         "raw_response raw_reply raw_output raw_completion raw_text",
         "response reply completion output generation generated_text response_text output_text thoughts "
         "model_response model_reply model_output llm_response llm_reply llm_output assistant",
-        "reasoning text content message",
+        "reasoning text content",
     ),
     "action": (
         "action",
@@ -46,5 +46,5 @@ def candidates(part: str, columns: Iterable[str]) -> list[str]:
 
 def may_hold_thoughts(column: str, mapping: Mapping[str, str]) -> bool:
     if "thought" in mapping:
-        return plain_name(column) == plain_name(mapping["thought"])
+        return plain_name(column) in map(plain_name, (mapping["thought"], mapping["thought"].split(".")[0]))
     return plain_name(column) in _RANKS["thought"]

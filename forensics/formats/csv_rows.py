@@ -14,6 +14,7 @@ from forensics.formats.sources import NOT_TEXT, NOT_TEXT_CAUSE, Source
 from forensics.records import InputError
 
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+(?:[eE][-+]?\d+)?")
+_LETTER = re.compile(r"[^\W\d]")
 _RULE = re.compile(r"[\s=_-]*")
 
 
@@ -98,7 +99,14 @@ def _header(start: str, delimiter: str, holds_thoughts: Callable[[str], bool]) -
 
 
 def _is_filler(cells: list[str], names: list[str]) -> bool:
-    """Whether a record is blank, a rule, a comment or the header again."""
+    """Whether a record is blank, a rule, a comment, the header again, or a spreadsheet's row of totals."""
+    if (
+        cells
+        and cells[0].strip().lower() == "total"
+        and "" in cells
+        and not _LETTER.search("".join(cells[1:]))
+    ):
+        return True
     if len(cells) == 1 < len(names) and cells[0].startswith("#"):
         return True
     return cells == names or all(map(_RULE.fullmatch, cells))

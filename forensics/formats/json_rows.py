@@ -1,7 +1,7 @@
 """Rows from JSON, one at a time: an array, JSON Lines, or an object with its rows under one key."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from itertools import count
 from typing import Any
 
@@ -11,19 +11,17 @@ from forensics.formats.sources import Source
 
 _ROW_KEYS = {"steps", "samples", "rows", "records", "data", "results", "items", "entries", "log", "logs"}
 _ROW_KEYS |= {"events", "history", "trajectory", "turns", "decisions", "cases"}
-_OWN_KEYS = {"thought", "messages", "response", "output"}
-"""An object with one of these is a row itself, whatever lists it holds."""
 _LIST_OF_OBJECTS = re.compile(r"\[\s*\{")
 
 
-def json_rows(source: Source) -> Iterator[Row]:
+def json_rows(source: Source, holds_thoughts: Callable[[str], bool]) -> Iterator[Row]:
     with source.text() as text:
-        yield from _Reader(Window(text, source.name)).rows()
+        yield from _Reader(Window(text, source.name), holds_thoughts).rows()
 
 
 class _Reader:
-    def __init__(self, window: Window) -> None:
-        self.window = window
+    def __init__(self, window: Window, holds_thoughts: Callable[[str], bool]) -> None:
+        self.window, self.holds_thoughts = window, holds_thoughts
         self.numbers = count(1)
 
     def rows(self) -> Iterator[Row]:
@@ -38,11 +36,12 @@ class _Reader:
                     yield self._row(window.line, window.value())
             except RowError as error:
                 place, line = self._place(window.line), window.line
-                more = window.skip_to_object()
+                more = window.skip_to(r"[^\s}\]]")
                 cut = isinstance(error, EndedError) or window.line == line
                 yield Row(place, {}, str(error), unfinished=cut and opening == "{" and not (more or may_wrap))
 
-    def _array(self, shared: Fields) -> Iterator[Row]:
+    def _array(self, shared: Fields) -> Generator[Row, None, bool]:
+        """Return whether the array's end was found."""
         window = self.window
         window.take("[")
         while window.peek() != "]":
@@ -50,26 +49,27 @@ class _Reader:
             try:
                 row = self._row(line, window.value())
             except RowError as error:
-                yield Row(self._place(line), {}, str(error))
-                if not window.skip_to_object():
-                    return
+                more = window.skip_to(r"\{")
+                loss = "" if more or isinstance(error, EndedError) else ", and no row can be found after it"
+                yield Row(self._place(line), {}, f"{error}{loss}")
+                if not more:
+                    return False
             else:
                 yield row._replace(fields={**shared, **row.fields}) if shared and not row.damage else row
         window.take("]")
+        return True
 
     def _wrapper(self) -> Generator[Row, None, bool]:
         """Read an object member by member, in case it holds the rows, and return whether it did."""
         window, line, wraps = self.window, self.window.line, False
-        members: dict[str, Any] = {}
+        members: dict[str, Any] = window.glance() or {}
         window.take("{")
         while window.peek() != "}":
             key = str(window.value())
             window.take(":")
-            may_hold_rows = key in _ROW_KEYS and not wraps and _OWN_KEYS.isdisjoint(members)
-            if may_hold_rows and window.at(_LIST_OF_OBJECTS):
+            if key in _ROW_KEYS and not (wraps or self._is_row(members)) and window.at(_LIST_OF_OBJECTS):
                 wraps = True
-                yield from self._array(_shared(members))
-                if not window.peek():
+                if not (yield from self._array(_shared(members))):
                     break
             else:
                 members[key] = window.value()
@@ -78,6 +78,9 @@ class _Reader:
         if not wraps:
             yield self._row(line, members)
         return wraps
+
+    def _is_row(self, members: Fields) -> bool:
+        return "messages" in members or any(map(self.holds_thoughts, members))
 
     def _row(self, line: int, value: Any) -> Row:
         if isinstance(value, dict):

@@ -15,6 +15,7 @@ from forensics.records import InputError
 _DECODER = json.JSONDecoder()
 _TOKEN = re.compile(r"[^\s,]")
 _CHUNK = 1 << 16
+_GLANCE = 1 << 19
 _MARGIN = 64
 """What ends this near the window's edge may look as it does only because the edge cut it."""
 _TOO_DEEP = f"it is nested more than the limit of {limits.MAX_NESTING} levels deep"
@@ -50,6 +51,15 @@ class Window:
             self._grow()
         return bool(pattern.match(self.text, self.position))
 
+    def glance(self) -> Any:
+        """The next value if it is sound and not too long, or else None. The window stays where it is."""
+        while len(self.text) - self.position < _GLANCE and self._grow():
+            pass
+        try:
+            return _DECODER.raw_decode(self.text, self.position)[0]
+        except (ValueError, RecursionError):
+            return None
+
     def take(self, mark: str) -> None:
         if (found := self.peek()) != mark:
             raise RowError(f"it is not valid JSON (expecting {mark!r})") if found else EndedError()
@@ -78,9 +88,9 @@ class Window:
         self._move(end)
         return value
 
-    def skip_to_object(self) -> bool:
-        """Go to the next line that opens an object and is indented no further; false if there is none."""
-        start = re.compile(rf"\n[ \t]{{0,{self.indent}}}\{{")
+    def skip_to(self, opening: str) -> bool:
+        """Go to the next line that is indented no further and opens so; false if there is none."""
+        start = re.compile(rf"\n[ \t]{{0,{self.indent}}}{opening}")
         while not (found := start.search(self.text, self.position)):
             self._move(max(self.position, len(self.text) - self.indent - 1))
             if not self._grow():
@@ -116,9 +126,8 @@ class Window:
 
 
 def _too_deep(value: Any) -> bool:
-    level = [value]
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.MAX_NESTING):
         inner = (one.values() if isinstance(one, dict) else one for one in level)
-        level = [item for items in inner if not isinstance(items, str) for item in items]
-        level = [item for item in level if isinstance(item, dict | list)]
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
     return bool(level)

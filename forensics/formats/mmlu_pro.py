@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from forensics.formats.base import Format, reply_text
 from forensics.formats.rows import Fields, RowError
-from forensics.formats.spaces import action_named, lettered
+from forensics.formats.spaces import lettered
 from forensics.formats.table import Table
 from forensics.records import Step
 
@@ -16,6 +16,7 @@ _REPLY_FIELDS = ("generated_text", "model_outputs", "response")
 class MmluPro(Format):
     name = "mmlu-pro"
     usual_mapping: ClassVar = {"thought": "generated_text", "action": "pred", "actions": "options"}
+    usual_action = "pred"
     usual_id = "question_id"
 
     def __init__(self, table: Table) -> None:
@@ -39,7 +40,6 @@ class MmluPro(Format):
             fields,
             thought or "",
             space,
-            executed=action_named(fields.get("pred"), space),
-            action_logged="pred" in fields,
+            action_logged=False,
             lost="the log holds null in its place" if thought is None else None,
         )

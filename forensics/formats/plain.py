@@ -23,7 +23,7 @@ from forensics.formats.table import Table
 from forensics.records import QUEUE_ACTIONS, ActionSpace, InputError, Step, is_original
 from forensics.world import had_no_effect
 
-SCHEMA_VERSION = 1
+FORMAT_VERSION = 1
 """The newest version of the loop's own logs that can be read."""
 
 _QUEUE_FIELDS = {"elapsed_minutes", "load_level", "active_queue", "backlog_queue", "strain", "comfort"}
@@ -41,15 +41,16 @@ class Plain(Format):
             raise NotALogError(self._ask_for("thought", "has no column that is plainly the thought"))
         self.paths = {part: part for part in PARTS if part not in self.mapping.values()} | self.mapping
         """A part that the first rows lack may still turn up later under its own name."""
-        self.choices = None if self.options.space or "actions" in self.mapping else self._choices_column()
-        if self.choices:
-            self.mapping["actions"] = self.choices
+        self.action_field = self.paths.pop("action", None)
+        self.by_letter = False
+        if self.options.space is None and "actions" not in self.mapping:
+            self._find_choices()
         names = {plain_name(column): column for column in table.columns}
         self.metric = self.metric or names.get("strain")
         self.from_queue = 2 * sum(plain_name(field) in names for field in _QUEUE_FIELDS) > len(_QUEUE_FIELDS)
         as_logged = all(plain_name(self.mapping.get(part, "")) == part for part in ("thought", "action"))
         self.parser = "regex" if self.from_queue and as_logged else None
-        self._check_actions()
+        self._check_columns()
 
     @staticmethod
     def recognises(fields: Fields) -> bool:
@@ -57,13 +58,13 @@ class Plain(Format):
 
     def steps(self, fields: Fields, index: int) -> Iterator[Step]:
         if self.from_queue:
-            self._check_version(fields.get("schema_version"))
+            self._check_version(fields.get("format_version"))
         row = {
             part: value
             for part, path in self.paths.items()
             if (value := lookup(fields, path, ABSENT)) is not ABSENT
         }
-        space = self._space(fields, row.get("actions"))
+        space = self._space(row.get("actions"))
         declared = None if row.get("declared") in _EMPTY else as_text(row["declared"])
         if "thought" not in row and declared is None:
             raise RowError(f"it has no field {self.paths['thought']!r}")
@@ -74,8 +75,7 @@ class Plain(Format):
             fields,
             thought or "",
             space,
-            executed=(choice_named if self.choices else action_named)(row.get("action"), space),
-            action_logged="action" in row,
+            action_logged=False,
             declared=declared,
             done_reason=done_reason(row.get("done_reason")),
             lost="the log holds null in its place" if thought is None and declared is None else None,
@@ -109,17 +109,20 @@ class Plain(Format):
             f"Say which to read, as in: forensics replay {_quoted(self.table.name)} {flags}"
         )
 
-    def _choices_column(self) -> str | None:
-        """A column of multiple-choice options, which a reply picks from by letter."""
+    def _find_choices(self) -> None:
+        """Multiple-choice options are picked by letter, unless the log shows them picked by their text."""
+        head = self.table.head
         for column in ("choices", "options"):
-            options = self.table.head[0].get(column)
+            options = head[0].get(column)
             if isinstance(options, list) and options and all(isinstance(option, str) for option in options):
-                return column
-        return None
+                self.mapping["actions"] = self.paths["actions"] = column
+                picks = ((row.get(self.action_field or ""), row.get(column)) for row in head)
+                if not any(isinstance(offered, list) and pick in offered for pick, offered in picks):
+                    self.by_letter, self.action_named = True, choice_named
 
-    def _space(self, fields: Fields, offered: Any) -> ActionSpace | None:
-        if self.choices:
-            return lettered(fields.get(self.choices))
+    def _space(self, offered: Any) -> ActionSpace | None:
+        if self.by_letter:
+            return lettered(offered)
         return self._common_space if offered in _EMPTY else row_space(offered, self.options.space)
 
     @cached_property
@@ -127,7 +130,9 @@ class Plain(Format):
         """The space of the rows that offer none of their own."""
         if self.options.space is not None:
             return self.options.space
-        bare = (row.fields for row in self.table if lookup(row.fields, self.paths["actions"]) in _EMPTY)
+        bare = (
+            row.fields for row in self.table if lookup(row.fields, self.paths.get("actions", "")) in _EMPTY
+        )
         logged = (lookup(fields, self.mapping.get("action", "action")) for fields in islice(bare, 1000))
         seen = (action for action in logged if isinstance(action, str | int | float) and action != "")
         first = next(seen, None)
@@ -135,26 +140,30 @@ class Plain(Format):
             return QUEUE_ACTIONS
         return self.given_space([first, *seen])
 
-    def _check_actions(self) -> None:
-        """Warn of a column of codes, or the wrong column, which would put every step on the parser."""
-        space, column = self.options.space, self.mapping.get("action")
-        if space is None or column is None or "actions" in self.mapping:
-            return
-        logged = (lookup(fields, column) for fields in self.table.head)
-        names = [
-            name for one in logged if not isinstance(one, dict | list) and (name := action_named(one, space))
-        ]
-        if len(names) >= 3 and not any(name in space for name in names):
+    def _check_columns(self) -> None:
+        """Warn of a blank column, or one of codes, which would put every step on the model or the parser."""
+        head, space = self.table.head, self.options.space
+        for part in ("thought", "action"):
+            if part not in self.mapping or "declared" in self.mapping or len(head) < 3:
+                continue
+            logged = [lookup(fields, self.mapping[part]) for fields in head]
+            texts = dict.fromkeys(as_text(value) for value in logged if value not in _EMPTY)
+            if not texts:
+                doubt = "are all empty"
+            elif part == "action" and space and not any(action_named(text, space) in space for text in texts):
+                doubt = f"are none of the actions ({listing(texts, 5)})"
+            else:
+                continue
             self.options.warn(
-                f"{self.table.name}: none of the first values of {column!r} ({listing(dict.fromkeys(names), 5)}) "
-                "is among the actions. Check --actions and --map action=COLUMN before you trust the verdicts."
+                f"{self.table.name}: the first {len(head)} values of {self.mapping[part]!r} {doubt}. "
+                "Check --map and --actions before you trust the verdicts."
             )
 
     def _check_version(self, version: Any) -> None:
-        if isinstance(version, int) and version > SCHEMA_VERSION:
+        if isinstance(version, int) and version > FORMAT_VERSION:
             raise InputError(
                 f"{self.table.name} is a version {version} log, and this forensics reads up to version "
-                f"{SCHEMA_VERSION}. Upgrade parser-forensics."
+                f"{FORMAT_VERSION}. Upgrade parser-forensics."
             )
 
 

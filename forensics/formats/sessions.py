@@ -61,77 +61,75 @@ class _Log:
         self.format, self.table, self.options = format, format.table, format.options
         self.where = {format.field(path, "--where"): value for path, value in self.options.where.items()}
         self.warned: set[str] = set()
+        self.ungrouped = 0
+        """Damaged rows of a split file. They belong to no session, so the first one counts them."""
 
     def sessions(self) -> list[Session]:
-        split = (
-            self.table.column(self.options.split, "--split")
-            if self.options.split
-            else self.format.usual_split
-        )
-        sessions = self._split(split) if split else [self._session(self.format.rows)]
+        asked = self.options.split
+        field = self.table.column(asked, "--split") if asked else self.format.usual_split
+        sessions = self._split(field) if field else [self._session(self.format.rows)]
         sessions = [session for session in sessions if next(iter(session.steps), None)]
         if not sessions:
             raise self._no_steps()
+        sessions[0].skipped += self.ungrouped
         return sessions
 
     def _split(self, field: str) -> list[Session]:
         from forensics.formats.split import Groups
 
-        skipped = 0
-
-        def sound_rows() -> Iterator[Row]:
-            nonlocal skipped
-            for row in self.format.rows():
-                if row.damage:
-                    skipped += self._pass_over(row, row.damage)
-                else:
-                    yield row
-
-        groups = Groups(sound_rows(), field)
+        groups = Groups(self._sound_rows(), field)
         named = self.options.split or len(groups.numbers) > 1
-        # A row that cannot be read belongs to no group, so the first one counts it.
         return [
-            self._session(
-                partial(groups.rows, value), f"{field}={value}" if named else None, 0 if n else skipped
-            )
-            for value, n in groups.numbers.items()
+            self._session(partial(groups.rows, value), f"{field}={value}" if named else None)
+            for value in groups.numbers
         ]
 
-    def _session(
-        self, rows: Callable[[], Iterator[Row]], group: str | None = None, skipped: int = 0
-    ) -> Session:
-        def steps() -> Iterator[Step]:
-            index, passed_over = 0, skipped
-            for row in rows():
-                try:
-                    if row.damage:
-                        raise RowError(row.damage)
-                    found = list(self.format.steps(row.fields, index))
-                except RowError as error:
-                    passed_over += self._pass_over(row, str(error))
-                    session.skipped = max(session.skipped, passed_over)
-                    index += 1  # Mending the row will not renumber the others.
-                    continue
-                index += len(found)
-                if self.format.metric and found and self.format.metric not in found[0].metrics:
-                    self._check_metric(row, self.format.metric)
-                yield from found
+    def _sound_rows(self) -> Iterator[Row]:
+        for row in self.format.rows():
+            if row.damage:
+                self.ungrouped += self._pass_over(row, row.damage)
+            else:
+                yield row
 
-        format = self.format
+    def _session(self, rows: Callable[[], Iterator[Row]], group: str | None = None) -> Session:
+        counted = -1
+
+        def skip(index: int) -> None:
+            nonlocal counted
+            if index > counted:  # Each reading of the steps meets the same damage.
+                counted = index
+                session.skipped += 1
+
         session = Session(
             source=self.table.name,
-            steps=_Steps(lambda: iter(narrow(steps(), self.where, self.options))),
-            format=format.name,
+            steps=_Steps(lambda: iter(narrow(self._steps(rows(), skip), self.where, self.options))),
+            format=self.format.name,
             group=group,
-            metric=format.metric,
-            mapping=format.mapping,
+            metric=self.format.metric,
+            mapping=self.format.mapping,
             sha256=self.table.source.sha256,
-            skipped=skipped,
         )
         return session
 
+    def _steps(self, rows: Iterator[Row], skip: Callable[[int], None]) -> Iterator[Step]:
+        index, metric = 0, self.format.metric
+        for row in rows:
+            try:
+                if row.damage:
+                    raise RowError(row.damage)
+                steps = list(self.format.steps(row.fields, index))
+            except RowError as error:
+                if self._pass_over(row, str(error)):
+                    skip(index)
+                index += 1  # So that mending the row renumbers no other.
+                continue
+            index += len(steps)
+            if metric and steps and metric not in steps[0].metrics:
+                self._check_metric(row, metric)
+            yield from steps
+
     def _pass_over(self, row: Row, cause: str) -> bool:
-        """Stop at a row that is no step, unless it may be passed over. Return whether it counts as skipped."""
+        """Stop at a row that is no step, unless it may be passed over. True if it counts as skipped."""
         where = f"{self.table.name}, {row.place}"
         if row.fields and not matches(row.fields, self.where):
             return False
@@ -148,8 +146,8 @@ class _Log:
         if isinstance(value, str | bool | dict | list) and value != "":
             self._warn(
                 "metric",
-                f"{self.table.name}, {row.place}: {metric} is {listing([repr(value)])}, which is no plain number "
-                "such as 1234.5. Steps like this one have no metric.",
+                f"{self.table.name}, {row.place}: {metric} is {listing([repr(value)])}, "
+                "which is no plain number such as 1234.5. Steps like this one have no metric.",
             )
 
     def _warn(self, topic: str, notice: str) -> None:

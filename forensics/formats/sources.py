@@ -26,7 +26,7 @@ SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".eval")
 NOT_TEXT = "\0"
 """Stands in for bytes that do not decode, so that they damage their own row and no other."""
 NOT_TEXT_CAUSE = "it holds bytes that are not UTF-8 text (save the file as UTF-8)"
-codecs.register_error("forensics.mark", lambda error: (NOT_TEXT, error.end))  # type: ignore[attr-defined]
+codecs.register_error("forensics.mark", lambda error: (NOT_TEXT, error.end))
 
 _BLOCK = 1 << 20
 

@@ -1,7 +1,6 @@
 """Action spaces: from the command line, from a file, or from a row."""
 
 import json
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -12,7 +11,7 @@ from typing import Any
 from forensics.formats.rows import RowError, as_text, listing
 from forensics.records import QUEUE_ACTIONS, Action, ActionSpace, InputError, is_original
 
-_FILE_KEYS = ("actions", "default", "failure_markers", "schema_version")
+_FILE_KEYS = ("actions", "default", "failure_markers", "format_version")
 _ACTION_KEYS = ("name", "description", "aliases")
 _SHAPE = "give a list of names, or a table of name to description"
 
@@ -124,25 +123,18 @@ def _described(document: Any) -> ActionSpace:
         if isinstance(document, dict) and not document.keys().isdisjoint(_FILE_KEYS):
             raise RowError("it has no key `actions`: list the actions there")
         document = {"actions": document}
-    if document.get("schema_version", 1) != 1:
-        raise RowError("its schema_version is not 1, so it needs a newer forensics: upgrade")
+    if document.get("format_version", 1) != 1:
+        raise RowError("its format_version is not 1, so it needs a newer forensics: upgrade")
     _only(document, _FILE_KEYS)
-    actions = _actions(document["actions"])
-    if misplaced := [
-        one.name for one in actions if one.name == "default" and one.description in _names(actions)
-    ]:
-        raise RowError(f"`{misplaced[0]}` stands among the actions: move it above them")
-    space = space_of(actions)
+    space = space_of(_actions(document["actions"]))
+    if any(action.name == "default" and action.description in space for action in space.actions):
+        raise RowError("`default` stands among the actions: move it above them")
     default, markers = document.get("default"), _texts(document.get("failure_markers", []), "failure_markers")
     return replace(
         space,
         default=space.default if default is None else as_text(default),
         failure_markers=markers or space.failure_markers,
     )
-
-
-def _names(actions: Iterable[Action]) -> list[str]:
-    return [action.name for action in actions]
 
 
 def _actions(listed: Any) -> tuple[Action, ...]:

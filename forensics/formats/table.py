@@ -27,9 +27,8 @@ class Table:
             from forensics.formats.eval_rows import eval_rows
 
             return eval_rows(self.source)
-        if self._is_json:
-            return json_rows(self.source)
-        return csv_rows(self.source, lambda column: may_hold_thoughts(column, self.options.mapping))
+        read = json_rows if self._is_json else csv_rows
+        return read(self.source, lambda column: may_hold_thoughts(column, self.options.mapping))
 
     @cached_property
     def head(self) -> list[Fields]:

@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+from forensics.formats import LogOptions, load_actions, open_logs
+
+
+@pytest.fixture
+def notices():
+    return []
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save bytes or text as they are, a list of rows as JSON Lines, and anything else as JSON."""
+
+    def write(content, name="log.jsonl"):
+        if isinstance(content, list):
+            content = "".join(json.dumps(row) + "\n" for row in content)
+        elif isinstance(content, dict):
+            content = json.dumps(content, indent=2)
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def sessions(notices):
+    def sessions(*paths, actions=None, **options):
+        space = actions and load_actions(actions)
+        return open_logs(paths, LogOptions(space=space, warn=notices.append, **options))
+
+    return sessions
+
+
+@pytest.fixture
+def read(write, sessions):
+    """The steps of a log with this content."""
+
+    def read(content, name="log.jsonl", **options):
+        (session,) = sessions(write(content, name), **options)
+        return list(session.steps)
+
+    return read

@@ -1,0 +1,74 @@
+import pytest
+
+from forensics.formats import load_actions
+from forensics.records import QUEUE_ACTIONS, Action, ActionSpace, InputError
+
+TOML = """
+default = "wait"
+failure_markers = ["LLM down"]
+
+[actions]
+wait = "do nothing"
+"öffnen" = { description = "open the door", aliases = ["unlock"] }
+"""
+JSON = {
+    "actions": [
+        {"name": "wait", "description": "do nothing"},
+        {"name": "öffnen", "description": "open the door", "aliases": "unlock"},
+    ],
+    "default": "wait",
+    "failure_markers": ["LLM down"],
+}
+SPACE = ActionSpace(
+    (Action("wait", "do nothing"), Action("öffnen", "open the door", ("unlock",))), "wait", ("LLM down",)
+)
+
+
+def test_names():
+    assert load_actions("turn left, I ,agree,").names == ("turn left", "I", "agree")
+    assert load_actions(",".join(QUEUE_ACTIONS.names)) is QUEUE_ACTIONS
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.toml", TOML), ("a.toml", TOML.encode("utf-8-sig")), ("a.json", JSON)]
+)
+def test_files(write, name, content):
+    assert load_actions(str(write(content, name))) == SPACE
+
+
+@pytest.mark.parametrize("content", ['["a", "b"]', '{"a": "first", "b": "second"}'])
+def test_a_file_may_hold_the_actions_alone(write, content):
+    assert load_actions(str(write(content, "a.json"))).names == ("a", "b")
+
+
+def test_a_row_that_lists_names_gets_the_details_from_the_file(write, read):
+    (step,) = read([{"thought": "x", "actions": ["öffnen", "go"]}], actions=str(write(TOML, "a.toml")))
+    assert step.space == ActionSpace((SPACE.actions[1], Action("go")), None, ("LLM down",))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("actions = [", "no action space"),
+        ("actions = []", "empty"),
+        ('default = "a"', "no key `actions`"),
+        ('actions = ["a"]\ndefault = "b"', "default 'b' is not among"),
+        ('actions = ["a"]\ndefualt = "a"', "unknown key defualt"),
+        ('[actions]\na = "x"\ndefault = "a"', "move it above"),
+        ("[actions.a]\naliases = [1]", "list of texts"),
+        ('actions = ["a"]\nformat_version = 2', "upgrade"),
+    ],
+)
+def test_bad_files(write, content, message):
+    with pytest.raises(InputError, match=rf"a\.toml.*{message}"):
+        load_actions(str(write(content, "a.toml")))
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [("gone.toml", "Cannot read"), ("a,a", "listed 2"), (",".join(map(str, range(1001))), "at most 1,000")],
+    ids=["missing", "repeated", "too many"],
+)
+def test_bad_names(spec, message):
+    with pytest.raises(InputError, match=message):
+        load_actions(spec)
