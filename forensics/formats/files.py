@@ -1,7 +1,6 @@
 """Writing files safely, and finding the ones that come with the product."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -43,7 +42,7 @@ def atomic_write(path: str | Path) -> Iterator[TextIO]:
 @contextmanager
 def _draft_of(path: Path) -> Iterator[TextIO]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with _create(draft) as file:
             if path.exists():

@@ -34,6 +34,7 @@ class Window:
         self.line = 1
         self.indent = 0
         """How far into its line the latest token stands, if it is the first there."""
+        self.peek()
 
     def peek(self) -> str:
         """Go to the next token, past spaces and commas, and give its first character; "" at the end."""
@@ -64,10 +65,10 @@ class Window:
         if (found := self.peek()) != mark:
             raise RowError(f"it is not valid JSON (expecting {mark!r})") if found else EndedError()
         self.position += 1
+        self.peek()
 
     def value(self) -> Any:
-        """Decode the next value and move past it. On a RowError the window stays at its start."""
-        self.peek()
+        """Decode the value that `peek` found and move past it. On a RowError the window stays there."""
         while True:
             try:
                 value, end = _DECODER.raw_decode(self.text, self.position)

@@ -62,7 +62,7 @@ class Plain(Format):
         row = {
             part: value
             for part, path in self.paths.items()
-            if (value := lookup(fields, path, ABSENT)) is not ABSENT
+            if (path in fields or "." in path) and (value := lookup(fields, path, ABSENT)) is not ABSENT
         }
         space = self._space(row.get("actions"))
         declared = None if row.get("declared") in _EMPTY else as_text(row["declared"])

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from math import isfinite
 from typing import Any, NamedTuple
 
 from forensics.records import InputError
@@ -64,8 +63,9 @@ def numbers_in(fields: Fields) -> dict[str, float]:
     numbers: dict[str, float] = {}
     for key, value in fields.items():
         kind = type(value)
-        if (kind is float and isfinite(value)) or (kind is int and value.bit_length() < 1000):
-            numbers[key] = value
+        if kind is float or kind is int:
+            if -1e300 < value < 1e300:
+                numbers[key] = value
         elif kind is str and _NUMBER.fullmatch(value):
             numbers[key] = float(value)
         elif kind is dict:

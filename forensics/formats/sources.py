@@ -105,6 +105,8 @@ class Source:
 def locate(given: str, options: LogOptions) -> list[Source]:
     """The files that one argument stands for: a file, a folder, a pattern, "-" or a published log."""
     path = Path(os.path.expanduser(given))  # noqa: PTH111 (pathlib's raises on an unknown user)
+    if not given:
+        raise InputError("The path of a log is empty: name a file or a folder.")
     if given == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("Nothing is piped to standard input: pipe a log in, or give its path.")
