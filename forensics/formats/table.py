@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import islice
 
 from forensics.formats.columns import may_hold_thoughts
-from forensics.formats.csv_rows import csv_rows
 from forensics.formats.json_rows import json_rows
 from forensics.formats.options import LogOptions
 from forensics.formats.rows import ABSENT, Fields, NotALogError, Row, listing, lookup, paths_in, plain_name
@@ -27,8 +26,11 @@ class Table:
             from forensics.formats.eval_rows import eval_rows
 
             return eval_rows(self.source)
-        read = json_rows if self._is_json else csv_rows
-        return read(self.source, lambda column: may_hold_thoughts(column, self.options.mapping))
+        if self._is_json:
+            return json_rows(self.source, self._holds_thoughts)
+        from forensics.formats.csv_rows import csv_rows
+
+        return csv_rows(self.source, self._holds_thoughts)
 
     @cached_property
     def head(self) -> list[Fields]:
@@ -62,6 +64,9 @@ class Table:
         raise (InputError if self.source.named else NotALogError)(
             f"{self.name} has no field {wanted!r} for {flag}. Choose from: {listing(self.columns)}."
         )
+
+    def _holds_thoughts(self, column: str) -> bool:
+        return may_hold_thoughts(column, self.options.mapping)
 
     @cached_property
     def _is_json(self) -> bool:
