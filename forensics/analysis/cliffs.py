@@ -8,7 +8,7 @@ from forensics.analysis.proportions import ALPHA, Rate
 from forensics.analysis.resampling import Array
 from forensics.analysis.results import Effect, Question, Result, plural, span, with_interval
 from forensics.analysis.samples import Sample
-from forensics.analysis.thresholds import Split, best_split
+from forensics.analysis.thresholds import Split, best_split, shift
 from forensics.records import FAILURES, Blame, Finding
 
 MAX_ACTIONS = 12
@@ -24,8 +24,8 @@ class _Search:
 
     def cliff(self, name: str, subject: str, outcomes: Mapping[str, Array]) -> Result:
         """The sharpest shift in any of `outcomes`, and the verdicts that make it up."""
-        metric, steps = self.sample.metric, len(self.sample)
-        place = f"at some level of {metric}" if self.at is None else f"at {metric} {self.at:g}"
+        noun, steps = self.sample.noun, len(self.sample)
+        place = f"at some level of {noun}" if self.at is None else f"at {noun} {self.at:g}"
         hits = sum(int(events.sum()) for events in outcomes.values())
         result = Result(
             Question.CLIFF,
@@ -35,7 +35,7 @@ class _Search:
             method=_METHOD,
             counts={"events": hits, "steps": steps},
             too_few="events",
-            details={"metric": metric},
+            details={"metric": self.sample.metric},
         )
         common = {label: events for label, events in outcomes.items() if not Rate.of(events).too_few}
         if not common:
@@ -47,17 +47,19 @@ class _Search:
         return self._describe(result, split, label, events)
 
     def _describe(self, result: Result, split: Split, label: str, events: Array) -> Result:
-        low = self.sample.levels <= split.threshold
+        sample, threshold = self.sample, split.threshold
+        low = sample.levels <= threshold
         below, above = Rate.of(events[low]), Rate.of(events[~low])
-        where = f"{self.sample.metric} {split.threshold:.4g} or less"
+        where = f"{sample.noun} {threshold:.4g} or less"
         if self.at is None:
             where += f" (the best split, {span(split.threshold_interval, '.4g')})"
-        shares = {blame.value: _shift(events & self.sample.blamed(blame), low) for blame in Blame}
+        shares = {blame.value: shift(sample, events & sample.blamed(blame), threshold) for blame in Blame}
+        height = shift(sample, events, threshold)
         result = replace(
             result,
             evidence=f"{label} in {below} steps at {where}, and in {above} above",
             counts={"events": below.hits + above.hits, "steps": len(self.sample)},
-            effect=Effect("shift", _shift(events, low), split.shift_interval, "+.1%"),
+            effect=Effect(f"shift{sample.scope}", height, split.shift_interval, "+.1%"),
             p_value=split.p_value,
             too_few=None,
             details={
@@ -72,18 +74,18 @@ class _Search:
             },
         )
         if not result.significant:
-            return result
+            searched = ("The best of many splits shows a gap even by chance.",)
+            return replace(result, remarks=searched if self.at is None else ())
         parts = ", ".join(f"{blame} {share:+.1%}" for blame, share in shares.items() if share)
-        shape = (
+        remarks = [
+            f"By verdict, the shift is {parts}.",
             "A step fits better than a steady slope."
             if split.sharpness >= 1 - ALPHA
-            else "A steady slope may fit as well, so this need not be a cliff."
-        )
-        return replace(result, remarks=(f"By verdict, the shift is {parts or 'nil'}.", shape))
-
-
-def _shift(events: Array, low: Array) -> float:
-    return float(events[~low].mean() - events[low].mean())
+            else "A steady slope may fit as well, so this need not be a cliff.",
+        ]
+        if height * (events[~low].mean() - events[low].mean()) < 0:
+            remarks.append("The pooled rates point the other way, because runs or agents differ.")
+        return replace(result, remarks=tuple(remarks))
 
 
 def cliffs(sample: Sample, seed: int = 0, at: float | None = None) -> Iterator[Result]:
@@ -97,10 +99,12 @@ def cliffs(sample: Sample, seed: int = 0, at: float | None = None) -> Iterator[R
     search = _Search(sample, seed, at)
     ran = Counter(finding.verdict.executed for finding in sample.findings if finding.verdict.executed)
     actions = {f"{action} ran": _ran(sample, action) for action, _ in ran.most_common(MAX_ACTIONS)}
-    if actions:
-        yield search.cliff("actions", "the mix of actions shifts", actions)
+    if not actions:
+        return
+    mix = search.cliff("actions", "the mix of actions shifts", actions)
+    yield mix
     default = _default(sample.findings)
-    if default in ran:
+    if default in ran and mix.details.get("outcome") != f"{default} ran":
         outcomes = {f"{default} ran": _ran(sample, default)}
         yield search.cliff("default_action", f"the rate of the default, {default}, shifts", outcomes)
 
@@ -127,7 +131,7 @@ def unchosen_default(findings: Sequence[Finding]) -> Result | None:
 
 
 def _default(findings: Sequence[Finding]) -> str | None:
-    """The action space's default or, where none is named, the action that the harness ran for lost replies."""
+    """The action space's default or, where none is named, what the harness ran for lost replies."""
     named = (finding.step.space.default for finding in findings if finding.step.space)
     stand_ins = Counter(finding.verdict.executed for finding in findings if finding.step.lost)
     usual = (action for action, count in stand_ins.items() if count > stand_ins.total() / 2)

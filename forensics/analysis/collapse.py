@@ -1,6 +1,7 @@
 """Stretches in which an agent says nearly the same thing over and over."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
@@ -109,9 +110,16 @@ def collapse(runs: Sequence[Run], found: Sequence[Sequence[Stretch]]) -> Result:
             f"Collapse recurs {plural(len(gaps), 'time')}, after a median of {median(gaps):g} steps,"
             f" and {sum(stretch.returns for stretch in every):,} of those go back to earlier words."
             if gaps
-            else "It does not recur."
+            else "No agent collapses twice."
         )
-    number = f"{len(every):,} stretch{'' if len(every) == 1 else 'es'}" if every else "No stretch"
+    if agreement := _agreement(runs, found):
+        agreed = agreement["both"] + agreement["neither"]
+        remarks.append(
+            f"The logs' own labels agree on {agreed} of {plural(agreement.total(), 'run')}:"
+            f" they mark {agreement['only_labelled']} that this search does not,"
+            f" and it marks {agreement['only_found']} that they do not."
+        )
+    number = f"{len(every):,} stretch{'' if len(every) == 1 else 'es'}" if every else "No stretches"
     return Result(
         Question.COLLAPSE,
         "collapse",
@@ -120,5 +128,16 @@ def collapse(runs: Sequence[Run], found: Sequence[Sequence[Stretch]]) -> Result:
         method=f"{MIN_REPEATS + 1} or more thoughts with a word overlap of at least {OVERLAP}",
         counts={"stretches": len(every), "recurrences": len(gaps), "steps_inside": inside, "steps": steps},
         remarks=tuple(remarks),
-        details={"runs": rate.as_json()},
+        details={"runs": rate.as_json(), "agreement_with_labels": dict(agreement)},
     )
+
+
+def _agreement(runs: Sequence[Run], found: Sequence[Sequence[Stretch]]) -> Counter[str]:
+    """How the search compares with `metadata.collapse_detected`, in the runs that log it."""
+    names = (("neither", "only_found"), ("only_labelled", "both"))
+    agreement: Counter[str] = Counter()
+    for run, in_run in zip(runs, found, strict=True):
+        match run.replay.findings[0].step.fields:
+            case {"metadata": {"collapse_detected": bool(labelled)}}:
+                agreement[names[labelled][bool(in_run)]] += 1
+    return agreement

@@ -9,7 +9,7 @@ from forensics.analysis.collapse import Stretch, collapse, stretches
 from forensics.analysis.groups import Group, contrasts, group_runs
 from forensics.analysis.proportions import ALPHA
 from forensics.analysis.results import Question, Result, adjust, plural
-from forensics.analysis.runs import Run, distinct
+from forensics.analysis.runs import Run, distinct, logged
 from forensics.analysis.samples import Sample
 from forensics.analysis.strategies import strategies
 from forensics.analysis.trends import trends
@@ -91,6 +91,8 @@ def compare(replays: Sequence[Replay], *, threshold: float | None = None, seed: 
 def _notes(runs: Sequence[Run], copies: int, sample: Sample) -> Iterator[str]:
     if copies:
         yield f"Left out as copies of another: {plural(copies, 'run')}."
+    if any(len({logged(f.step, "run_id") for f in run.replay.findings}) > 1 for run in runs):
+        yield "A log holds several values of run_id: to compare them as runs, give --split run_id."
     judged = [finding for run in runs for finding in run.replay.findings if finding.step.space]
     if not judged:
         yield "No actions are known, so only collapse was sought. If there are any, give --actions."
@@ -100,6 +102,8 @@ def _notes(runs: Sequence[Run], copies: int, sample: Sample) -> Iterator[str]:
         yield "Trends and cliffs need a number that plays the part of strain: name its field with --metric."
     elif missing := len(judged) - measured:
         yield f"Left out of trends and cliffs for want of {sample.metric}: {plural(missing, 'step')}."
+    if measured and sample.noun != sample.metric:
+        yield f"The {sample.noun} above is {sample.metric}."
     if repeats := measured - len(sample):
         yield f"Counted once in trends and cliffs: {plural(repeats, 'step')} that runs on one seed share."
     if undecided := sum(finding.verdict.blame is Blame.UNDECIDED for finding in judged):

@@ -45,10 +45,10 @@ class Run:
 
     @cached_property
     def series(self) -> list[list[Finding]]:
-        """The findings of each agent in turn."""
+        """The findings of each agent in turn. A file may hold several runs that the user has not split."""
         by_agent = defaultdict(list)
         for finding in self.replay.findings:
-            by_agent[logged(finding.step, *AGENT_FIELDS)].append(finding)
+            by_agent[logged(finding.step, "run_id"), logged(finding.step, *AGENT_FIELDS)].append(finding)
         return list(by_agent.values())
 
     @property

@@ -22,6 +22,8 @@ class Sample:
     """The metric at each step."""
     series: Array
     """Which run, and which agent in it, took each step. Ascending."""
+    stratified: bool = False
+    """Whether the series have been split by choice, so that pooling them would mislead."""
 
     @classmethod
     def of(cls, runs: Iterable[Run], metric: str) -> Self:
@@ -42,6 +44,16 @@ class Sample:
     def __len__(self) -> int:
         return len(self.findings)
 
+    @property
+    def noun(self) -> str:
+        """The metric's name in a sentence: the last part of its path."""
+        return self.metric.rpartition(".")[2]
+
+    @property
+    def scope(self) -> str:
+        """Words that set an effect apart from what the pooled counts would give."""
+        return " within runs and agents" if self.series.any() else ""
+
     def flags(self, test: Callable[[Finding], object]) -> Array:
         return np.array([bool(test(finding)) for finding in self.findings], dtype=bool)
 
@@ -54,7 +66,7 @@ class Sample:
     def within(self, stratum: Callable[[Finding], object]) -> Self:
         """Split every series by `stratum`, so that a step is only ever compared with its like."""
         series = codes(zip(self.series, map(stratum, self.findings), strict=True))
-        return self._take(np.argsort(series, kind="stable"), series)
+        return replace(self._take(np.argsort(series, kind="stable"), series), stratified=True)
 
     def could_show(self, blame: Blame) -> Self:
         """The steps at which a failure of this kind would have been seen, had there been one."""

@@ -46,7 +46,7 @@ class Choices:
         return int(self.run.max()) + 1, int(self.action.max()) + 1
 
     def tables(self, steps: Array, dealt: Array) -> Array:
-        """A table of runs by actions for each row of `dealt`, which says whose action each of `steps` gets."""
+        """A table of runs by actions for each row of `dealt`: whose action each of `steps` gets."""
         runs, actions = self.shape
         cells = (np.arange(len(dealt))[:, np.newaxis] * runs + self.run[steps]) * actions + self.action[dealt]
         return np.bincount(cells.ravel(), minlength=len(dealt) * runs * actions).reshape(-1, runs, actions)
@@ -94,7 +94,7 @@ def action_mix(choices: Choices, metric: str | None, seed: int = 0) -> Result:
     result = Result(
         Question.STRATEGIES,
         "action_mix",
-        claim="the runs choose differently" + (f" at the same {metric}" if metric else ""),
+        claim="the runs choose differently" + (f" at the same {metric.rpartition('.')[2]}" if metric else ""),
         evidence=f"{plural(steps, 'choice')} of {plural(actions, 'action')} in {plural(runs, 'run')}",
         method="chi-square, intents shuffled within bands",
         counts={"runs": runs, "steps": steps, "actions": actions},
@@ -128,7 +128,7 @@ def action_mix(choices: Choices, metric: str | None, seed: int = 0) -> Result:
 
 
 def _with_streaks(choices: Choices, seed: int) -> tuple[float, float]:
-    """The p-value when whole streaks are dealt out among the runs, and the factor by which they widen chance."""
+    """The p-value when whole streaks are dealt out among the runs, and how much they widen chance."""
     surprises, lengths = choices.surprises(), np.bincount(choices.run)
     residuals = surprises - choices.leanings(surprises)[:, choices.run]
     resampler = Resampler.fit(np.zeros_like(choices.run), [residuals, *residuals], seed)

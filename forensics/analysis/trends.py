@@ -22,7 +22,7 @@ Event = Callable[[Finding], bool]
 
 SLIPS = {"format_slip": "format slips", "no_action_line": "replies with no action line"}
 _RAW_MISLEADS = {
-    Blame.PARSER: "where a misread could not show, such as those that meant the default",
+    Blame.PARSER: "that meant the default, or no one action, where a misread could not show",
     Blame.MODEL: "with no reply or no verdict",
 }
 _MAX_EXACT = 500
@@ -47,7 +47,7 @@ def failure_trend(sample: Sample, blame: Blame, seed: int = 0) -> Result:
     if raw["hits"] and len(exposed) < len(sample):
         remarks.append(f"The raw figure ({words}) can mislead: it counts steps {_RAW_MISLEADS[blame]}.")
     elif raw["hits"]:
-        remarks.append(f"Raw, as if all steps were alike and independent: {words}.")
+        remarks.append(f"The raw figure ({words}) ignores streaks, and that runs and agents differ.")
     return replace(
         result,
         claim=f"{result.claim}, where one could have shown" if len(exposed) < len(sample) else result.claim,
@@ -83,41 +83,33 @@ def _trend(sample: Sample, event: Event, name: str, subject: str, seed: int) -> 
     result = Result(
         Question.TREND,
         name,
-        claim=f"{subject} move with {sample.metric}",
+        claim=f"{subject} move with {sample.noun}",
         evidence=with_interval(rate, "step") if rate.total else "no such step",
         method="Mann-Whitney",
         counts={"events": rate.hits, "steps": rate.total},
-        p_value=pooled["p_value"],
-        too_few="events",
+        too_few="events" if rate.too_few else "comparable steps",
         details={"metric": sample.metric, "pooled": pooled, "bands": _bands(sample, events)},
     )
-    if pooled["p_value"] is None:
-        return result
-    label = f"difference in mean {sample.metric} from the other steps"
-    if rate.too_few:
-        gap = float(sample.levels[events].mean() - sample.levels[~events].mean())
-        return replace(result, effect=Effect(label, gap))
     contrast, levels = centred(events, sample.series), centred(sample.levels, sample.series)
     if not np.any(np.abs(contrast * levels) > 1e-12):
-        evidence = f"{result.evidence}, none with a comparable step at another {sample.metric}"
-        return replace(result, evidence=evidence, p_value=None)
+        return result
+    gaps = levels / (contrast @ contrast)
+    gap = Effect(f"difference in mean {sample.noun}{sample.scope}", float(contrast @ gaps))
+    if rate.too_few:
+        return replace(result, effect=gap, p_value=None if sample.stratified else pooled["p_value"])
 
     ranks, resampler = rankdata(sample.levels), sample.resampler([events], seed)
-    by_chance = (np.abs(contrast[order] @ ranks) for order in resampler.shuffles())
-    gaps = levels / (contrast @ contrast)
-    gap, margin = float(contrast @ gaps), resampler.margin(lambda orders: contrast[orders] @ gaps)
+    by_chance = (np.abs(contrast[orders] @ ranks) for orders in resampler.shuffles())
+    observed, margin = float(contrast @ ranks), resampler.margin(lambda orders: contrast[orders] @ gaps)
     result = replace(
         result,
         method="rank sum, shuffled in pieces within each run and agent",
-        effect=Effect(label, gap, (gap - margin, gap + margin)),
-        p_value=chance_of(abs(contrast @ ranks), by_chance),
+        effect=replace(gap, interval=(gap.value - margin, gap.value + margin)),
+        p_value=chance_of(abs(observed), by_chance),
         too_few=None,
     )
-    if result.significant:
-        return replace(
-            result, claim=f"{subject} {'rise' if contrast @ ranks > 0 else 'fall'} with {sample.metric}"
-        )
-    return result
+    direction = f"with {sample.noun}" if observed > 0 else f"as {sample.noun} falls"
+    return replace(result, claim=f"{subject} rise {direction}") if result.significant else result
 
 
 def _pooled(sample: Sample, event: Event) -> tuple[dict[str, Any], str]:

@@ -20,8 +20,23 @@ def test_a_planted_cliff_is_found_in_its_place():
     assert "A step fits better" in result.sentence
 
 
+def test_agents_that_differ_neither_move_the_cliff_nor_turn_it_round():
+    rng = np.random.default_rng(0)
+
+    def step(at, agent):
+        strain = rng.uniform(0, 0.6) if agent == "steady" else rng.uniform(0.4, 1)
+        chance = (0.05 if agent == "steady" else 0.65) + 0.3 * (strain <= 0.5)
+        return finding(at, strain, "model" if rng.random() < chance else "ok", agent=agent)
+
+    steps = [step(at, agent) for at, agent in enumerate(["steady", "shaky"] * 500)]
+    result = named(cliffs(sample_of([replay(steps)])), "model_failures")
+    assert result.details["threshold"] == pytest.approx(0.5, abs=0.03)
+    assert result.effect.value == pytest.approx(-0.3, abs=0.1)
+    assert "pooled rates point the other way" in result.sentence
+
+
 def test_a_shift_in_the_default_is_traced_to_lost_replies():
-    result = named(cliffs(cliff_at_07("harness")), "default_action")
+    *_, result = cliffs(cliff_at_07("harness"))
     assert result.details["shift_by_verdict"]["harness"] == pytest.approx(result.effect.value)
     assert result.details["shift_by_verdict"]["ok"] == 0
 

@@ -64,16 +64,18 @@ def test_agoras_idling_is_lost_replies_and_its_cliff_is_in_trading(agora):
     assert cliff.details["shift_by_verdict"]["ok"] == pytest.approx(cliff.effect.value)
 
 
-def test_agoras_lost_replies_do_not_shift_at_energy_20(agora):
+def test_agoras_lost_replies_on_either_side_of_energy_20(agora):
     result = named(compare(agora, threshold=20).sections["cliff"], "harness_failures")
     sides = [(result.details[side]["hits"], result.details[side]["total"]) for side in ("below", "above")]
     assert sides == [(18, 261), (103, 1913)]
-    assert result.answer is Answer.NO_EVIDENCE
+    assert "need not be a cliff" in result.sentence
 
 
-def test_collapse_agrees_with_the_boredom_studys_labels(shared_data):
+def test_collapse_covers_the_boredom_studys_labels_and_finds_one_more(shared_data):
     paths = sorted((shared_data / "boredom").glob("*.json"))
     labels = [json.loads(path.read_text("utf-8"))["metadata"]["collapse_iteration"] for path in paths]
-    found = compare(replays_of(*paths)).stretches
+    comparison = compare(replays_of(*paths))
+    expected = [[(14, 16)], [(22, 24)], [], [(1, 10)]]  # The first stays under that study's overlap of 0.9.
     assert labels == [None, 23, None, 9]
-    assert [[(one.onset, one.end) for one in run] for run in found] == [[], [(22, 24)], [], [(1, 10)]]
+    assert [[(one.onset, one.end) for one in run] for run in comparison.stretches] == expected
+    assert "labels agree on 3 of 4 runs" in named(comparison.results, "collapse").sentence

@@ -23,7 +23,7 @@ def test_a_planted_trend_is_found_and_laid_at_the_right_door(rng, planted):
 
 def test_a_falling_rate_is_called_falling(rng):
     sample = sample_of(failing(rng, lambda strain, run: 0.7 - strain * 0.7))
-    assert "fall with strain" in failure_trend(sample, Blame.MODEL).sentence
+    assert "rise as strain falls" in failure_trend(sample, Blame.MODEL).sentence
 
 
 def test_misreads_that_cannot_show_at_low_strain_make_no_trend(rng):

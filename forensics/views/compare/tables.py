@@ -47,10 +47,9 @@ def question_grids(comparison: Comparison, question: Question) -> Iterator[Grid]
         yield Grid(header, rows, words=3)
     if question is Question.COLLAPSE and any(comparison.stretches):
         rows = [
-            [str(number), stretch.agent or ABSENT, *map(str, (stretch.onset, stretch.end, stretch.length))]
-            + [ABSENT if stretch.gap is None else str(stretch.gap)]
+            [_cell(part) for part in (number, one.agent, one.onset, one.end, one.length, one.gap)]
             for number, found in enumerate(comparison.stretches, 1)
-            for stretch in found
+            for one in found
         ]
         yield Grid(["Run", "Agent", "From step", "To step", "Thoughts", "Since the last"], rows, words=2)
 
@@ -75,6 +74,10 @@ def _outcome(outcome: Outcome) -> list[str]:
         *(f"{level:.2f}" for level in (outcome.peak_strain, outcome.peak_desperation, outcome.min_coherence)),
         f"{first.minutes:.1f} min, {first.state.strain:.2f}" if first else "never",
     ]
+
+
+def _cell(value: object) -> str:
+    return ABSENT if value is None else str(value)
 
 
 def _percent(share: float | None) -> str:
