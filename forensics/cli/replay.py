@@ -1,7 +1,7 @@
 """`forensics replay`"""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from typing import Annotated, Literal
 
@@ -11,7 +11,7 @@ from forensics.analysis.gates import Gate, blind_spots
 from forensics.analysis.tally import Tally
 from forensics.cli.options import Judging, Logs, Output, comma_list, with_groups
 from forensics.formats.files import bundled
-from forensics.records import Finding, InputError, Session
+from forensics.records import Finding, InputError
 from forensics.views.notices import notice
 from forensics.views.replay import markdown, terminal, wording
 from forensics.views.replay.data import WRITERS, Results
@@ -51,24 +51,32 @@ def command(
     output.protect(sessions, logs.actions, *judging.files)
 
     tally = Tally()
-    streams_to_screen = form in ("jsonl", "csv") and output.path is None and sys.stdout.isatty()
-    with closing(judging.stream(sessions, bar=not streams_to_screen)) as results:
-        counted = _counted(results, tally)
+    streams = form in ("jsonl", "csv")
+    if streams:  # Rows leave no place above them for the mapping.
+        logs.warn("\n".join(wording.provenance(sessions)))
+    on_screen = output.path is None and sys.stdout.isatty()
+    with closing(judging.stream(sessions, bar=not (streams and on_screen))) as judged:
+        results = _counted(judged, tally)
         try:
             if form in WRITERS:
-                _write_data(form, counted, tally, output)
+                with output.open() as file:
+                    WRITERS[form](results, file)
+                for advice in wording.no_action_advice(tally):
+                    notice(advice)
+            elif form == "md":
+                output.write(markdown.page(Digest(results, tally, show_all, judging.baseline)))
             else:
-                _write_page(
-                    form, counted, Digest(tally, keep_all=show_all, baseline=judging.baseline), output
-                )
+                output.show(terminal.page(Digest(results, tally, show_all, judging.baseline)))
         except BrokenPipeError:
             if not gates:
                 raise
-            _finish(counted)  # A gate is about the whole log, however little of the result was read.
+            _exhaust(results)  # A gate is about the whole log, however little of the result is read.
     _enforce(gates, tally)
 
 
-def _counted(results: Results, tally: Tally) -> Iterator[tuple[Session, Iterable[Finding]]]:
+def _counted(results: Results, tally: Tally) -> Results:
+    """The same results, each finding counted whether or not the reader takes it."""
+
     def count(finding: Finding) -> Finding:
         tally.add(finding)
         return finding
@@ -76,28 +84,12 @@ def _counted(results: Results, tally: Tally) -> Iterator[tuple[Session, Iterable
     for session, findings in results:
         counted = map(count, findings)
         yield session, counted
-        _finish(counted)
+        _exhaust(counted)
 
 
-def _finish(rest: Iterable[object]) -> None:
+def _exhaust(rest: Iterable[object]) -> None:
     for _ in rest:
         pass
-
-
-def _write_data(form: str, results: Results, tally: Tally, output: Output) -> None:
-    with output.open() as file:
-        WRITERS[form](results, file)
-    for advice in wording.no_action_advice(tally):
-        notice(advice)
-
-
-def _write_page(form: str, results: Results, digest: Digest, output: Output) -> None:
-    for session, findings in results:
-        digest.read(session, findings)
-    if form == "md":
-        output.write(markdown.page(digest))
-    else:
-        output.show(terminal.page(digest))
 
 
 def _enforce(gates: list[Gate], tally: Tally) -> None:

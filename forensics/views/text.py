@@ -103,6 +103,11 @@ def describe(reading: Reading) -> str:
     )
 
 
+def number(value: float) -> str:
+    """A metric's value, to three figures or to the unit."""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -10,7 +10,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from forensics.records import Blame, Finding
-from forensics.views.text import VERDICT_MARKS, VERDICT_STYLES, one_line
+from forensics.views.text import VERDICT_MARKS, VERDICT_STYLES, number, one_line
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
 _ASCII_BLOCKS = "_.-:=+*#"
@@ -87,7 +87,7 @@ class Timeline:
         return (
             steps
             if peak is None
-            else f"{one_line(self.metric or '')} ({self._low:.3g} to {peak:.3g}), {steps}"
+            else f"{one_line(self.metric or '')} ({number(self._low)} to {number(peak)}), {steps}"
         )
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:

@@ -42,10 +42,10 @@ def test_run_3(cli, published):
     assert max(map(len, result.stdout.splitlines())) <= 80
     for expected in (
         "1 of 45 steps failed, and it was the parser's fault, not the model's.",
-        "completed 4 fewer tasks and dropped 4 more",
+        "completed 186 (not 190) tasks and dropped 95 (not 91)",
         "regex 44 of 45",
         "intent 45 of 45 not accuracy",
-        "Step 26, strain 0.93",
+        "Step 26, strain 0.9",
         "meant process_faster ran continue_normal",
         "regex reads process_faster",
     ):

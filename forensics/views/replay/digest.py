@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from forensics.analysis.tally import Tally
 from forensics.records import Blame, Finding, InputError, Replay, Session
+from forensics.views.replay.data import Results
 from forensics.views.timeline import Timeline
 from forensics.world import Outcome
 
@@ -43,8 +44,8 @@ class Part:
 
 
 class Digest:
-    def __init__(self, tally: Tally, *, keep_all: bool = False, baseline: str | None = None) -> None:
-        """`tally` counts the same findings that `read` is given."""
+    def __init__(self, results: Results, tally: Tally, keep_all: bool, baseline: str | None) -> None:
+        """Reads `results` to their end, by which time `tally` has to have counted them."""
         self.tally = tally
         self.keep_all = keep_all
         self.baseline = baseline
@@ -52,8 +53,10 @@ class Digest:
         self.every_step: list[Example] = []
         self._examples: defaultdict[tuple[Blame, str | None], list[Example]] = defaultdict(list)
         self._disputed = 0
+        for session, findings in results:
+            self._read(session, findings)
 
-    def read(self, session: Session, findings: Iterable[Finding]) -> None:
+    def _read(self, session: Session, findings: Iterable[Finding]) -> None:
         part = Part(session, Timeline(session.metric))
         opening: list[Finding] = []
         for finding in findings:

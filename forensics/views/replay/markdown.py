@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from forensics.records import Blame, Finding, Session
 from forensics.views.replay import wording
 from forensics.views.replay.digest import Digest
-from forensics.views.text import around, markdown_cell, markdown_table
+from forensics.views.text import markdown_cell, markdown_table
 
 
 def page(digest: Digest) -> str:
@@ -28,7 +28,7 @@ def _blocks(digest: Digest) -> Iterator[str]:
     )
     yield markdown_table(["Parser", "Steps read as the verdict did", "Remarks"], wording.parser_rows(digest))
     if notes := wording.notes(digest.tally):
-        yield f"Notes: {markdown_cell(notes)}"
+        yield f"Steps with notes: {markdown_cell(notes)}"
     if digest.keep_all:
         yield "## Every step"
         for session, finding in digest.every_step:
@@ -43,11 +43,10 @@ def _blocks(digest: Digest) -> Iterator[str]:
 
 
 def _card(session: Session, finding: Finding, sessions: Sequence[Session]) -> Iterator[str]:
-    step, verdict = finding.step, finding.verdict
+    verdict = finding.verdict
     yield f"### {markdown_cell(wording.step_title(session, finding, sessions))}"
-    before, evidence, after = around(step.judged_text, verdict.span, 300)
-    quoted = markdown_cell(f"{before}«{evidence}»{after}" if evidence else before + after)
-    yield f"> {'Thought' if step.declared is None else 'Declared'}: {quoted or '(empty)'}"
+    for label, text in wording.quotations(finding):
+        yield f"> {label}: {markdown_cell(text.plain)}"
     rows = [
         ("meant", verdict.intended),
         ("ran", wording.what_ran(finding)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
@@ -10,7 +11,8 @@ from rich.text import Text
 from forensics.records import Blame, Finding, Session
 from forensics.views.replay import wording
 from forensics.views.replay.digest import Digest
-from forensics.views.text import VERDICT_MARKS, VERDICT_STYLES, excerpt, one_line, plural
+from forensics.views.text import VERDICT_MARKS, VERDICT_STYLES, one_line, plural
+from forensics.views.timeline import Timeline
 
 MOST_WIDTH = 100
 
@@ -31,6 +33,17 @@ class _Hanging:
         for line in self.body.wrap(console, max(width - label.cell_len, 1), overflow="fold"):
             yield _trimmed(Text.assemble(label, line))
             label = Text(" " * label.cell_len)
+
+
+@dataclass
+class _Indented:
+    timeline: Timeline
+    indent: int
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        width = min(options.max_width, MOST_WIDTH) - self.indent
+        for line in self.timeline.lines(width, ascii_only=options.ascii_only):
+            yield Text.assemble(" " * self.indent, line)
 
 
 def _trimmed(line: Text) -> Text:
@@ -56,7 +69,7 @@ def page(digest: Digest) -> RenderableType:
         list(_parsers(digest)),
         list(_timelines(digest, sessions)),
         *(_every_step if digest.keep_all else _groups)(digest, sessions),
-        list(_next_steps(digest)),
+        list(_footer(digest)),
     ]
     return Group(*[line for section in sections if section for line in (*section, "")][:-1])
 
@@ -69,21 +82,18 @@ def _parsers(digest: Digest) -> Iterator[RenderableType]:
 
 
 def _timelines(digest: Digest, sessions: Sequence[Session]) -> Iterator[RenderableType]:
-    several = len(sessions) > 1
-    for part in digest.shown_parts:
-        if several:
-            counts = ", ".join(f"{part.blames[blame]:,} {blame}" for blame in Blame if part.blames[blame])
-            name = Text(wording.short_name(part.session, sessions), "bold")
-            yield _line(Text.assemble(name, f": {counts}"))
-        yield _line(part.timeline.caption, "dim" if several else "bold")
-        yield part.timeline
-    if hidden := len(digest.parts) - len(digest.shown_parts):
-        yield _line(f"… and {plural(hidden, 'more session')}, which --all shows", "dim")
     marked = [blame for blame in Blame if blame is not Blame.OK and digest.tally.blames[blame]]
-    if marked:
-        yield _line("  ".join(f"{VERDICT_MARKS[blame]} {blame}" for blame in marked), "dim")
-    if notes := wording.notes(digest.tally):
-        yield _line(notes, "dim", label="Notes: ")
+    legend = ", ".join(f"{VERDICT_MARKS[blame]} {blame}" for blame in marked)
+    yield _line(Text.assemble(("Timeline", "bold"), (f" ({legend})" if legend else "", "dim")))
+    for part in digest.shown_parts:
+        if len(sessions) > 1:
+            counts = ", ".join(f"{part.blames[blame]:,} {blame}" for blame in Blame if part.blames[blame])
+            yield _line(f"{wording.short_name(part.session, sessions)}: {counts}", label="  ")
+        indent = 4 if len(sessions) > 1 else 2
+        yield _line(part.timeline.caption, "dim", " " * indent)
+        yield _Indented(part.timeline, indent)
+    if hidden := len(digest.parts) - len(digest.shown_parts):
+        yield _line(f"and {plural(hidden, 'more session')}, which --all shows", "dim", "  ")
 
 
 def _groups(digest: Digest, sessions: Sequence[Session]) -> Iterator[list[RenderableType]]:
@@ -112,12 +122,8 @@ def _every_step(digest: Digest, sessions: Sequence[Session]) -> Iterator[list[Re
 
 
 def _card(finding: Finding) -> Iterator[RenderableType]:
-    step, verdict = finding.step, finding.verdict
-    if step.declared is None:
-        yield _field("thought", excerpt(step.thought, verdict.span))
-    else:
-        yield _field("thought", excerpt(step.thought, None, 130))
-        yield _field("declared", excerpt(step.declared, verdict.span))
+    verdict = finding.verdict
+    yield from starmap(_field, wording.quotations(finding))
     if verdict.intended is not None:
         yield _field("meant", Text(one_line(verdict.intended), "green"))
     yield _field("ran", Text(wording.what_ran(finding), "red" if finding.failed else ""))
@@ -125,15 +131,16 @@ def _card(finding: Finding) -> Iterator[RenderableType]:
     for reading, parsers in zip(_padded(list(readings)), readings.values(), strict=True):
         yield _Hanging(Text.assemble((f"    {label:9}", "dim"), reading), Text(", ".join(parsers), "dim"))
         label = ""
-    for label, text in wording.details(finding):
-        yield _field(label, text)
+    yield from starmap(_field, wording.details(finding))
 
 
 def _field(label: str, body: str | Text) -> _Hanging:
     return _line(body, label=f"    {label:9}")
 
 
-def _next_steps(digest: Digest) -> Iterator[RenderableType]:
+def _footer(digest: Digest) -> Iterator[RenderableType]:
+    if notes := wording.notes(digest.tally):
+        yield _line(notes, label="Steps with notes: ")
     if advice := {f"{goal}:": command for goal, command in wording.next_steps(digest)}:
         for goal, command in zip(_padded(list(advice)), advice.values(), strict=True):
             yield _line(command, label=goal)

@@ -1,13 +1,17 @@
 """The sentences of a replay, which the terminal and Markdown share."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import PurePath
+
+from rich.text import Text
 
 from forensics.analysis.tally import Agreement, Tally
 from forensics.records import FAILURES, Blame, Finding, Proof, Reading, Session, Status
-from forensics.views.replay.digest import Digest, Group
-from forensics.views.text import describe, one_line, plural
+from forensics.views.replay.digest import Cost, Digest, Group
+from forensics.views.text import describe, excerpt, number, one_line, plural
+from forensics.world import Outcome
 
 _DECIDERS = {"label": "settled by your label", "witness": "settled by a calibrated model"}
 
@@ -19,16 +23,18 @@ def listed(items: Sequence[str]) -> str:
 def provenance(sessions: Sequence[Session]) -> list[str]:
     """What was read, and which field played which part."""
     sources = list(dict.fromkeys(session.source for session in sessions))
-    title = sessions[0].name if len(sessions) == 1 else f"{len(sessions):,} sessions in "
-    if len(sessions) > 1:
-        title += sources[0] if len(sources) == 1 else plural(len(sources), "log")
+    title = sessions[0].name if len(sessions) == 1 else sources[0]
+    if len(sources) > 1:
+        title = plural(len(sources), "log")
+    if len(sessions) > len(sources):
+        title += f", {len(sessions):,} sessions"
     return [one_line(line) for line in (title, *dict.fromkeys(map(mapping, sessions)))]
 
 
 def mapping(session: Session) -> str:
     parts = {**session.mapping, "metric": session.metric}
     used = ", ".join(f"{part}={field}" for part, field in parts.items() if field)
-    return f"Read as {session.format}" + (f": {used}" if used else "")
+    return f"Format: {session.format}" + (f"; fields: {used}" if used else "")
 
 
 def short_name(session: Session, among: Sequence[Session]) -> str:
@@ -73,13 +79,7 @@ def caveats(digest: Digest) -> Iterator[str]:
     tally = digest.tally
     yield from no_action_advice(tally)
     if costs := [part.cost for part in digest.parts if part.cost]:
-        completed = sum(cost.counterfactual.tasks_completed - cost.recorded.tasks_completed for cost in costs)
-        dropped = sum(cost.counterfactual.tasks_dropped - cost.recorded.tasks_dropped for cost in costs)
-        runs = "the run" if len(digest.parts) == 1 else f"{len(costs)} of the runs"
-        yield (
-            f"Cost: had the parser been right, {runs} would have completed {_change(completed)} tasks "
-            f"and dropped {_change(dropped)}, later decisions held fixed."
-        )
+        yield _cost(costs, "the run" if len(digest.parts) == 1 else f"{len(costs)} of the runs")
     for decider, words in _DECIDERS.items():
         if count := tally.decided_by[decider]:
             yield f"{plural(count, 'step')} {words}{'s' if decider == 'label' and count > 1 else ''}."
@@ -97,15 +97,23 @@ def no_action_advice(tally: Tally) -> Iterator[str]:
         )
 
 
-def _change(difference: int) -> str:
-    return f"{abs(difference):,} {'more' if difference > 0 else 'fewer'}" if difference else "as many"
+def _cost(costs: Sequence[Cost], runs: str) -> str:
+    def change(count: Callable[[Outcome], int]) -> str:
+        before, after = (sum(map(count, outcomes)) for outcomes in zip(*costs, strict=True))
+        return f"{after:,} ({'unchanged' if after == before else f'not {before:,}'})"
+
+    return (
+        f"Cost: with each misread corrected and later decisions held fixed, {runs} would have completed "
+        f"{change(attrgetter('tasks_completed'))} tasks and dropped {change(attrgetter('tasks_dropped'))}."
+    )
 
 
 def parser_rows(digest: Digest) -> Iterator[tuple[str, str, str]]:
     """Each parser's name, how many steps it read as the verdict did, and how to take that."""
     for name, agreement in digest.tally.parsers.items():
         if agreement.statuses.keys() == {Status.NOT_RUN}:
-            yield one_line(name), "not run", one_line(agreement.why_not_run or "", 160)
+            cause = (agreement.why_not_run or "").partition(". ")[0]  # The fix has gone to standard error.
+            yield one_line(name), "not run", one_line(cause).removesuffix(".")
             continue
         score = f"{agreement.agreed:,} of {agreement.compared:,}" if agreement.compared else "-"
         role = (
@@ -146,11 +154,19 @@ def step_title(session: Session, finding: Finding, among: Sequence[Session]) -> 
     parts = [
         f"Step {step.index}" + (f" of {short_name(session, among)}" if len(among) > 1 else ""),
         step.id is not None and f"id {one_line(step.id, 60)}",
-        value is not None and f"{session.metric} {value:,.{0 if value.is_integer() else 2}f}",
+        value is not None and f"{session.metric} {number(value)}",
         _DECIDERS.get(verdict.decided_by or ""),
         verdict.disputed and "disputed",
     ]
     return one_line(", ".join(part for part in parts if part))
+
+
+def quotations(finding: Finding) -> list[tuple[str, Text]]:
+    """What the model wrote, with the evidence marked in the text that was judged."""
+    step, span = finding.step, finding.verdict.span
+    if step.declared is None:
+        return [("thought", excerpt(step.thought, span))]
+    return [("thought", excerpt(step.thought, None, 130)), ("declared", excerpt(step.declared, span))]
 
 
 def what_ran(finding: Finding) -> str:
