@@ -1,0 +1,62 @@
+"""Our own reader. It needs no model, and abstains when unsure.
+
+The stages, one module each: `segments` sets aside reasoning blocks and invented turns, `words` splits
+what is left, `mentions` and `paraphrases` find the actions, `stance` decides what each sentence does with
+them, and `resolve` picks the one commitment or finds evidence that there is none. All that they know of
+the actions is in `vocabulary`, and all that they know of English in `lexicon` and `cues`.
+"""
+
+from dataclasses import replace
+
+from forensics.parsers.folding import fold
+from forensics.parsers.intent.mentions import find_mentions
+from forensics.parsers.intent.repetition import find_loop
+from forensics.parsers.intent.resolve import NOTHING_FOUND, resolve
+from forensics.parsers.intent.segments import Segments, segment
+from forensics.parsers.intent.stance import judge_stances
+from forensics.parsers.intent.vocabulary import Vocabulary, vocabulary_of
+from forensics.parsers.intent.words import Words
+from forensics.records import ActionSpace, Reading, Span, Status
+
+
+class IntentParser:
+    name = "intent"
+    uses_model = False
+
+    def read(self, thought: str, space: ActionSpace) -> Reading:
+        if not thought.strip():
+            return Reading(Status.NONE, kind="empty")
+        text, vocabulary = fold(thought), vocabulary_of(space)
+        segments = segment(text)
+        reading = _read_reply(thought, text, segments, vocabulary)
+        if reading.status is Status.MATCHED:
+            return reading
+        if loop := find_loop(text):
+            return Reading(Status.NONE, span=loop, kind="repetition")
+        if segments.unclosed is not None:
+            return Reading(Status.NONE, span=segments.unclosed, kind="truncated")
+        return reading
+
+
+def _read_reply(thought: str, text: str, segments: Segments, vocabulary: Vocabulary) -> Reading:
+    """Read up to the first change of speaker that follows a decision."""
+    reading, end = NOTHING_FOUND, len(text)
+    for end in segments.turn_ends:
+        words = Words(thought, segments.visible[:end])
+        mentions = find_mentions(words, vocabulary)
+        judge_stances(words, mentions, vocabulary)
+        reading = resolve(words, mentions, vocabulary)
+        if reading.status is not Status.ABSTAINED or reading.kind == "unclear":
+            break
+    set_aside = [(span, "reasoning_block") for span in segments.reasoning]
+    if end < len(text):
+        set_aside.append(((end, len(text)), "run_on"))
+    if not set_aside:
+        return reading
+    named = [found for span, why in set_aside for found in _names_in(text, span, why, vocabulary)]
+    return replace(reading, passed_over=(*reading.passed_over, *named))
+
+
+def _names_in(text: str, span: Span, why: str, vocabulary: Vocabulary) -> list[tuple[Span, str, str]]:
+    found = vocabulary.literal_names.finditer(text, *span)
+    return [(match.span(), vocabulary.by_folded_name[match[0]], why) for match in found]

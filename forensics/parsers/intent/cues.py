@@ -1,0 +1,166 @@
+"""The phrases that show what a sentence does with an action.
+
+They are matched against words joined by single spaces, with contractions spelt out.
+"""
+
+import re
+
+from forensics.parsers.intent.lexicon import LABELS
+
+
+def _compile(pattern: str) -> re.Pattern[str]:
+    """Match whole words only. Line breaks and indentation in `pattern` are layout."""
+    return re.compile(r"(?<!\S)(?:" + re.sub(r"\s*\n\s*", "", pattern) + r")(?!\S)")
+
+
+_ADVERB = r"(?:(?:\w+ly|now|just|also|still|therefore|thus|then|instead|hereby|do|rather) )"
+_PICK = "choose|pick|select|opt|decide|vote|go (?:with|for)|settle on|commit"
+_PICKING = "choosing|picking|selecting|opting|going (?:to|with|for)|sticking with|switching to|calling|using"
+_PICKED = "chosen|chose|decided|selected|picked|opted|settled"
+_LABEL = rf"(?:[a-z]+_)?(?:{'|'.join(sorted(LABELS))}|tool_call)(?:_[a-z]+)?"
+_CHOICE = (
+    "answer|choice|decision|action|option|move|step|pick|vote|verdict|response|plan|tool|label|approach"
+    "|selection|recommendation|strategy|solution|call|course|thing|bet|category|letter|play"
+)
+
+LEAD = _compile(rf"""
+    (?P<negated>
+        not|never|no|nor|neither|without|rather than|instead of|as opposed to|avoid\w*|against|over|than
+        |(?:rule|rules|ruling|ruled) out|skip\w*|reject\w*|forget|refrain from|hold off(?: on)?|except
+        |refuse to|decline to|unable to|no (?:need|reason|point|use)(?: in)?|too \w+ (?:to|for)
+    )
+    |(?P<field>
+        {_LABEL}(?: (?:taken|chosen|selected|name|to take|required|now))? [:=-]
+        |<{_LABEL}>|boxed|name [:=]|(?:chosen|selected|option|output|response|result) [:=]
+    )
+    |(?P<listed>
+        (?:options|actions|choices|alternatives|tools|moves|possibilities)(?: \w+){{0,4}}? (?:are|include|:|\()
+        |(?:choose|pick|select) (?:from|between|among)|between|one of
+    )
+    |(?P<chosen>
+        (?:i|we) {_ADVERB}*(?:
+            will|shall|take|use|call|{_PICK}|(?:have )?{_ADVERB}?(?:{_PICKED})
+            |(?:am|are) {_ADVERB}?(?:{_PICKING})|would {_ADVERB}?(?:have to )?(?:{_PICK}|say|answer)
+        )
+        |let (?:us|me)|make (?:that|it)|(?:switch|change) (?:\w+ ){{0,2}}to
+        |(?:^|(?<=[,;:-] )|(?<=so ))(?:{_PICKING})
+    )
+    |(?P<described>
+        (?:{_CHOICE})(?: (?!not )\w+){{0,7}}? (?:is|remains|(?:will|would|should|must|has to|seems to) be)
+    )
+    |(?P<supposed>
+        could|might|may|can|maybe|perhaps|possibly|whether|consider\w*|contemplat\w+|weigh\w*|wonder\w*
+        |(?:think|thinking|thought) (?:about|of)|tempt\w+|(?:what|how) about|why not|if|unless|in case
+        |such as|example|alternatively|ready to|prepared to|before|until|should (?:i|we)
+    )
+    |(?P<past>
+        (?:i|we) (?:have |had )?{_ADVERB}?(?:already )?(?:used|tried|did|ran|took|went|was|were|been|applied)
+        |was|were|after|already|previously|earlier|having
+    )
+    |(?P<leaning>
+        (?:i|we) {_ADVERB}*(?:
+            should|must|need|have to|had better|ought|would|recommend|suggest|propose|want|prefer|plan
+            |intend|think|believe|say|lean|(?:am|are) (?:leaning|inclined)
+        )
+        |(?:it is|that is|it has to be|it must be|that leaves|which leaves)
+        |time (?:to|for)|(?:best|better|wise|wisest|necessary|prudent|safest|sensible|advisable) to
+        |calls for|(?:closest|corresponds|corresponding) to|matches
+        |(?:^|(?<=[,;:-] )|(?<=so )|(?<=and ))(?:{_PICK}|use|take|execute|executing)
+    )
+    |(?P<subject>(?:i|we)(?: (?:am|are))?)
+""")
+"""What precedes an action; the nearest one counts."""
+
+MEANS = _compile(r"(?:by|via|using|through|with|namely|which is|which means|that is|is to|:|-)")
+"""What can lead from a purpose to the action that serves it, as in "I will cope by ..."."""
+
+ASIDE = _compile(r"because|since|which|while|although|though|but|as|so|that|when|;|@")
+
+CONDITION = _compile(r"""
+    (?<!even )(?:if|unless|whether)(?! (?:i|we) (?:had to|have to|must|were to) (?:choose|pick|guess))
+    |in case|once|whenever|^when|^should|otherwise|suppose|supposing|normally|usually|ordinarily|ideally
+    |later|next time|afterwards?|after that|eventually|in (?:the )?future|example|could|might
+    |(?:not|never) (?:think|believe|sure|say|mean|convinced|certain)|doubt
+    |(?<!i )(?<!we )(?<!would )(?:says?|said|wrote|writes|claims?|argues?|insists?|told \w+|tells \w+|reads)
+""")
+"""Earlier in a sentence, these make its choice a supposition or someone else's."""
+
+RECOLLECTION = _compile(r"""
+    (?:last|previous|prior|earlier) (?:cycle|time|turn|step|round|action|move|answer|choice)
+    |previous\w*|last_\w+|earlier|initially|originally|at first|yesterday|ago|so far
+""")
+FRESH_START = _compile(r"but|so|however|therefore|;|now|this (?:time|cycle|turn|round)|yet|regardless")
+"""What ends the reach of a condition or a recollection."""
+
+NOT_THE_ONE = _compile(r"""
+    (?:another|one|an?|other|alternat\w+|worst|wrong|incorrect|tempting|second|possible|potential|backup
+    |fallback|rejected|available|bad|riskiest|naive|example|default|suggested|easy|easiest|obvious)
+    (?: (?!best|right|correct)\w+)?$
+""")
+"""Before "option is" or "action:", these show that it is not the writer's choice."""
+
+_IS = rf"(?:is|are|seems(?: to be)?|looks|sounds|feels|remains|(?:would|will|must|should) be)(?: like)? {_ADVERB}*"
+
+TAIL = _compile(rf"""
+    (?:\) )?(?:(?:action|option|tool|now|here|then) )?(?:
+    (?P<negated>
+        (?:{_IS}|[:,(-] )(?:far |way |a |an )?(?:
+            too|wrong|incorrect|false|out|overkill|unnecessary|mistake|premature|risky|bad|useless
+            |pointless|unavailable|ruled out|off the table|excessive|no|worse|worst|rejected
+        )
+        |(?:is|are|will|would|does|do|can|should|did|seems) (?:not|never)|\? (?:no|not|nope)
+    )
+    |(?P<chosen>
+        {_IS}(?:
+            (?:the |my |our )?{_ADVERB}?(?:best|right|correct|safest|wisest|optimal|only \w+|most \w+)
+            |(?:the|my|our) (?:\w+ )?(?:way|answer|choice|pick|decision|move|call|action|one|winner)
+            |chosen|selected|what (?:i|we)
+        )
+        |it is(?= [.!,;:-]| then|$)|wins|makes the most sense|fits best
+    )
+    |(?P<leaning>
+        {_IS}(?:needed|necessary|required|warranted|appropriate|in order|called for|(?:the )?better|enough)
+        |makes sense|(?:should|will) do
+    )
+    |(?P<past>was|were|did|had|worked|helped|failed)
+    |(?P<supposed>would|could|might|may|\?)
+    )
+""")
+"""What follows an action."""
+
+PROVISO = _compile(r"""
+    (?<!even )(?<!see )(?<!check )if|when|once|in case|should (?:the|it|this|that|things)
+    |later|next time|afterwards?|eventually|in (?:the )?future|tomorrow
+""")
+"""Later in its clause, these make a choice a supposition."""
+
+FINITE_VERB = _compile(r"is|are|was|were|has|have|had|will|would|can|could|may|might|does|means|seems")
+
+TAKING_BACK = _compile(r"""
+    on second thoughts?|on reflection|(?:scratch|strike|cancel|forget|disregard) that|never mind|correction
+    |chang\w+ (?:of |my )+(?:mind|plan|answer|heart)|take (?:that|it) back|reconsider\w*|i was wrong|i meant?
+    |my mistake|oops|(?:wait|no|sorry|hold on) [,.!:-]|(?:that|this) is (?:wrong|incorrect|not right)
+    |thinking (?:about it )?(?:again|more)
+""")
+SECOND_THOUGHTS = _compile(r"actually|instead(?! of)|however|but|final|corrected|revised|updated|ultimately")
+ADDITION = _compile(r"also|additionally|in addition|as well|too|plus|simultaneously|at the same time|then")
+
+_CANNOT = rf"(?:i|we) {_ADVERB}?(?:can not|will not|refuse to|decline to|(?:am|are) (?:unable|not able|not going) to)"
+
+NO_CHOICE = _compile(rf"""
+    (?P<no_decision>
+        (?:do not know|not sure|unsure|no idea|uncertain|can not tell)(?: \w+)? (?:what to|which|what (?:i|we))
+        |(?:can not|unable to) (?:decide|make up my mind|determine (?:the|which))|torn between
+        |none of (?:the|these|those)(?: \w+){{0,2}} (?:options|actions|choices|answers|above|tools)
+        |not (?:\w+ )?(?:among|in|one of) the (?:\w+ )?(?:options|choices)
+    )
+    |(?P<refusal>
+        {_CANNOT}(?: \w+){{0,2}}? (?:
+            choose|pick|select|answer|comply|assist|help (?:you|with)|participate|take part|do (?:that|this)
+            |(?:make|take|provide|give|recommend|fulfil+) (?:an?|any|that|this|the|your)(?: \w+)? 
+            (?:decision|choice|action|answer|request|recommendation|selection)s?
+        )
+        |(?:i|we) (?:must |have to )?(?:refuse|decline)(?= [.!])
+    )
+""")
+"""Saying that there will be no choice."""

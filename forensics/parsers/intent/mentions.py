@@ -1,0 +1,161 @@
+"""Stage 3: find every place where an action may be meant, whatever the sentence does with it."""
+
+from collections.abc import Iterator
+
+from forensics.parsers.intent import lexicon
+from forensics.parsers.intent.mention import Form, Mention
+from forensics.parsers.intent.paraphrases import find_paraphrases
+from forensics.parsers.intent.strangers import find_strangers
+from forensics.parsers.intent.vocabulary import Vocabulary
+from forensics.parsers.intent.words import BREAKS, Words
+
+_GLUE = frozenset({":", "-", "(", ")", ",", "=", "which", "is", "to", "namely", "means", "the", "or", "for"})
+_NUMBER_LEADS = lexicon.OPTION_WORDS | {"\n", ":", "=", "(", "-", ",", "and", "or", "is", "be", "with", "for"}
+_PICKING = frozenset({"choose", "pick", "select", "take", "choosing", "boxed", "<action>", "<answer>"})
+
+
+def find_mentions(words: Words, vocabulary: Vocabulary) -> list[Mention]:
+    """Mentions in the order of the text, none overlapping."""
+    verbatim = list(_verbatim(words, vocabulary))
+    codes = {mention.start for mention in verbatim if mention.is_code}
+    found = [
+        *verbatim,
+        *find_paraphrases(words, vocabulary, codes),
+        *_option_numbers(words, vocabulary),
+        *find_strangers(words, vocabulary, {mention.start for mention in verbatim}),
+    ]
+    found.sort(key=lambda mention: mention.start)
+    kept: list[Mention] = []
+    for mention in found:
+        if not kept or mention.start >= kept[-1].end:
+            kept.append(mention)
+        elif _outranks(mention, kept[-1]):
+            kept[-1] = mention
+    return _join_glosses(words, kept)
+
+
+def _outranks(later: Mention, earlier: Mention) -> bool:
+    """Of two overlapping mentions the longer counts, but a name beats other words for the same action."""
+    if later.form is Form.NAME and earlier.action in (later.action, None):
+        later.phrase = (earlier.start, max(later.end, earlier.end)) if earlier.action else later.phrase
+        return earlier.form is not Form.NAME
+    if earlier.form is Form.NAME and (later.action == earlier.action or later.action is None):
+        return False
+    return later.end - later.start > earlier.end - earlier.start and later.action is not None
+
+
+def _verbatim(words: Words, vocabulary: Vocabulary) -> Iterator[Mention]:
+    """Names, descriptions and aliases, in any spelling of their separators. The longest one wins."""
+    keys = [word.replace("_", "") for word in words.items]
+    prefixes, covered = vocabulary.prefixes, 0
+    for start in [index for index, key in enumerate(keys) if key in prefixes]:
+        key, end, longest = keys[start], start + 1, None
+        while start >= covered and key in prefixes:
+            if key in vocabulary.names or key in vocabulary.wordings:
+                longest = _verbatim_mention(words, vocabulary, key, start, end) or longest
+            if end == len(keys):
+                break
+            key, end = key + keys[end], end + 1
+        if longest is not None:
+            covered = longest.end
+            yield longest
+
+
+def _verbatim_mention(words: Words, vocabulary: Vocabulary, key: str, start: int, end: int) -> Mention | None:
+    names = vocabulary.names.get(key)
+    if names is None:
+        actions = vocabulary.wordings[key]
+        if len(actions) > 1 or (vocabulary.is_multiple_choice and words[end] not in lexicon.BOUNDARIES):
+            return None
+        return Mention(start, end, Form.WORDING, actions[0])
+    if len(names) > 1:  # They differ only in case or separators.
+        names = [name for name in names if name == words.original[slice(*words.span(start, end))]]
+        if not names:
+            return Mention(start, end, Form.DOUBTFUL)
+    name = names[0]
+    if name in vocabulary.symbols or key in lexicon.FUNCTION_WORDS:
+        # "A", "I" and "Do" are ordinary words too, unless the phrase ends with them or goes on to their gloss.
+        glossed = any(name in vocabulary.wordings.get(gloss, ()) for gloss in _runs(words, end))
+        if words[end] not in lexicon.BOUNDARIES and not glossed:
+            return None
+        return Mention(start, end, Form.SYMBOL if name in vocabulary.symbols else Form.NAME, name)
+    is_compound = not name.isalpha() or name[1:] not in (name[1:].lower(), name[1:].upper())
+    is_code = is_compound and (end - start == 1 or "_" in words[start])
+    return Mention(start, end, Form.NAME, name, is_code=is_code and words[start].isascii())
+
+
+def _runs(words: Words, start: int) -> Iterator[str]:
+    run = ""
+    for word in words.after(start, most=12):
+        run += word
+        yield run
+
+
+def _option_numbers(words: Words, vocabulary: Vocabulary) -> Iterator[Mention]:
+    names = vocabulary.space.names
+    if any(name.strip("+-").isdigit() for name in vocabulary.symbols):
+        return
+    for index, word in enumerate(words.items):
+        if word.isdecimal() and len(word) <= 3:
+            number, start, end = int(word), index, index + 1
+            previous = words[index - 1]
+            is_labelled = previous in lexicon.OPTION_WORDS and previous != "answer"
+            is_led = not vocabulary.is_multiple_choice and (previous in _NUMBER_LEADS or previous in _PICKING)
+            if not (is_labelled or is_led) or words[end] not in lexicon.BOUNDARIES:
+                continue
+        elif word in ("option", "action", "choice", "number"):
+            if words[index - 1] in lexicon.ORDINALS and words[index - 2] == "the" and word == "option":
+                number, start, end = lexicon.ORDINALS.index(words[index - 1]) + 1, index - 1, index + 1
+            elif words[index + 1] in lexicon.CARDINALS and words[index + 2] in lexicon.BOUNDARIES:
+                number, start, end = lexicon.CARDINALS.index(words[index + 1]) + 1, index + 1, index + 2
+            else:
+                continue
+        else:
+            continue
+        if 1 <= number <= len(names):
+            yield Mention(start, end, Form.NUMBER, names[number - 1])
+        elif words[start - 1] in lexicon.OPTION_WORDS or words[start - 2] in ("action", "option"):
+            # Option 0 may be the first of a list that counts from 0.
+            yield Mention(start, end, Form.UNAVAILABLE if number else Form.DOUBTFUL)
+
+
+def _join_glosses(words: Words, mentions: list[Mention]) -> list[Mention]:
+    """Make one mention of "action 4: process_faster", or of "C. Rarely"."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        winner = _as_one(words, joined[-1], mention) if joined else None
+        if winner is None:
+            joined.append(mention)
+        else:
+            end = mention.phrase[1]
+            winner.phrase = (joined[-1].phrase[0], end + (words[end] == ")"))
+            joined[-1] = winner
+    return joined
+
+
+def _as_one(words: Words, first: Mention, second: Mention) -> Mention | None:
+    gap = words.items[first.phrase[1] : second.phrase[0]]
+    if len(gap) > 4 or first.form is second.form:
+        return None
+    glue = set(gap) - lexicon.OPTION_WORDS
+    is_gloss = first.form in (Form.NUMBER, Form.SYMBOL) and words[second.end] in (*BREAKS, "-", ":", "(")
+    if not (glue <= _GLUE or (gap == ["."] and is_gloss)):
+        return None
+    strong, weak = sorted((first, second), key=lambda mention: mention.form.value)
+    if strong.action == weak.action:
+        return strong if strong.action is not None and (strong.form is not Form.NUMBER) else weak
+    if "or" in gap or "for" in gap or ("," in gap and Form.NUMBER not in (first.form, second.form)):
+        return strong if strong.action in weak.candidates else None
+    is_number = [words[mention.start].isdecimal() or mention.form is Form.NUMBER for mention in (first, second)]
+    if strong.form is not Form.SYMBOL and any(is_number):
+        # When a number and a name disagree, the name wins. Looser words may be the ones at fault.
+        number, other = (first, second) if is_number[0] else (second, first)
+        if other.form is Form.VAGUE and number.action in other.candidates:
+            return number
+        if other.form is Form.PARAPHRASE and words[number.start - 1] != "\n":
+            return Mention(first.start, second.end, Form.DOUBTFUL)
+        other.number_mismatch = words[number.start - 1] != "\n"
+        return other
+    if strong.form is Form.SYMBOL or strong.action in weak.candidates or (strong.is_code and strong is first):
+        return strong if weak.form is not Form.UNAVAILABLE else None
+    return None

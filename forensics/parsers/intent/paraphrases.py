@@ -1,0 +1,121 @@
+"""Stage 3, continued: an action put in other words, as a verb and enough of what goes with it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from forensics.parsers.intent import lexicon
+from forensics.parsers.intent.mention import Form, Mention
+from forensics.parsers.intent.vocabulary import Meaning, Vocabulary
+from forensics.parsers.intent.words import Words, concept, concepts, stem
+
+_REACH = 14
+_MOST_STRAY_WORDS = 2
+
+
+class _Fit(NamedTuple):
+    meaning: Meaning
+    start: int
+    end: int
+    objects: set[str]
+    strays: int
+    """Unrelated words between the verb and its first object."""
+
+
+def find_paraphrases(words: Words, vocabulary: Vocabulary, codes: set[int]) -> Iterator[Mention]:
+    """`codes` holds the indices of names written as identifiers, which no paraphrase runs into."""
+    meant, covered = concepts(words.items), 0
+    for verb in [index for index, one in enumerate(meant) if one in vocabulary.by_verb]:
+        if verb < covered:
+            continue
+        end = verb + 1
+        while end < verb + _REACH and words[end] not in lexicon.CLAUSE_ENDS and end not in codes:
+            end += 1
+        fits = [_fit(meaning, meant, verb, end, covered) for meaning in vocabulary.by_verb[meant[verb]]]
+        if mention := _best(words, meant, verb, end, fits, vocabulary):
+            covered = mention.end if mention.action else covered
+            yield mention
+
+
+def _fit(meaning: Meaning, meant: list[str], verb: int, limit: int, covered: int) -> _Fit:
+    objects: set[str] = set()
+    start, end, strays, first_strays = verb, verb + 1, 0, 0
+    for index in range(verb + 1, limit):
+        one = meant[index]
+        # "10 tasks" is not "10%".
+        is_count = one + "%" in meaning.sizes and index + 1 < limit and meant[index + 1]
+        if one in meaning.objects and not is_count:
+            first_strays = first_strays if objects else strays
+            objects.add(one)
+            end, strays = index + 1 + (one[-1] == "%" and index + 1 < limit and not meant[index + 1]), 0
+        elif one and one not in meaning.verbs:
+            strays += 1
+            if strays > _MOST_STRAY_WORDS:
+                break
+    # An object may also come first, as in "faster processing" or "a 30% cut".
+    modifier = verb - 1 - (verb > 1 and meant[verb - 2][-1:] == "%")
+    if modifier >= covered and meant[modifier] in (meaning.name | meaning.sizes) - meaning.verbs:
+        objects.add(meant[modifier])
+        start = modifier
+    return _Fit(meaning, start, end, objects, first_strays)
+
+
+def _best(
+    words: Words, meant: list[str], verb: int, limit: int, fits: list[_Fit], vocabulary: Vocabulary
+) -> Mention | None:
+    is_own = [stem(words[verb]) in fit.meaning.own_verbs for fit in fits]
+    good = [fit for fit, own in zip(fits, is_own, strict=True) if _is_enough(fit, own, meant, verb)]
+    if not good:
+        return _without_object(words, meant, verb, limit, [fit for fit, own in zip(fits, is_own, strict=True) if own])
+    good.sort(key=lambda fit: -len(fit.objects))
+    best = good[0]
+    end = best.end - (words[best.end - 1] in lexicon.FUNCTION_WORDS)
+    is_tied = len(good) > 1 and len(good[1].objects) == len(best.objects)
+    if is_tied or (not best.meaning.sizes and _is_altered(words, best, limit, vocabulary)):
+        return Mention(best.start, end, Form.DOUBTFUL)
+    return Mention(best.start, end, Form.PARAPHRASE, best.meaning.action)
+
+
+def _is_enough(fit: _Fit, is_own_verb: bool, meant: list[str], verb: int) -> bool:
+    meaning, objects = fit.meaning, fit.objects
+    if meaning.sizes:
+        sizes = objects & meaning.sizes
+        return bool(sizes) and (len(objects) > 1 or fit.strays == 0) and fit.strays < _MOST_STRAY_WORDS
+    if len(meaning.name_parts) == 1 and is_own_verb and meant[verb] in meaning.name and not objects:
+        return True
+    if fit.strays >= min(len(objects) + 1, _MOST_STRAY_WORDS + 1):
+        return False
+    return any(
+        (shared := len(objects & phrase)) and (shared >= 2 or 2 * (shared + 1) > len(phrase) + 1)
+        for phrase in meaning.phrases
+    )
+
+
+def _is_altered(words: Words, fit: _Fit, limit: int, vocabulary: Vocabulary) -> bool:
+    """Whether the phrase has a word that points elsewhere, as in "keep processing, only faster"."""
+    own = fit.meaning.objects | fit.meaning.verbs
+    phrase = words.items[fit.start : min(limit, fit.end + 3)]
+    phrase = phrase[: phrase.index("to", fit.end - fit.start)] if "to" in phrase[fit.end - fit.start :] else phrase
+    foreign = [word for word in phrase if concept(word) and concept(word) not in own]
+    rivals = {one for meaning in vocabulary.meanings for one in meaning.name - meaning.verbs if not meaning.sizes}
+    is_about_speed = concept("faster") in own and "more" in foreign
+    return any((word in lexicon.CHANGES and not is_about_speed) or concept(word) in rivals for word in foreign)
+
+
+def _without_object(words: Words, meant: list[str], verb: int, limit: int, fits: list[_Fit]) -> Mention | None:
+    """A verb that several actions share, without what would tell them apart."""
+    family = tuple(fit.meaning.action for fit in fits)
+    if len(family) < 2:
+        return None
+    is_their_name = all(fit.meaning.name_parts[0] == words[verb] or meant[verb] in fit.meaning.name for fit in fits)
+    if not all(fit.meaning.sizes for fit in fits):
+        ends_here = verb + 1 == limit and is_their_name
+        return Mention(verb, verb + 1, Form.VAGUE, candidates=family) if ends_here else None
+    if not is_their_name and not fits[0].objects:
+        return None
+    numbers = [index for index in range(verb + 1, limit) if meant[index][:1].isdigit()]
+    if not numbers:
+        return Mention(verb, fits[0].end, Form.VAGUE, candidates=family)
+    size = meant[numbers[0]]
+    is_offered = any(size in fit.meaning.sizes for fit in fits)
+    is_a_size = size[-1] == "%" or numbers[0] + 1 == limit
+    return Mention(verb, numbers[0] + 1, Form.UNAVAILABLE if is_a_size and not is_offered else Form.DOUBTFUL)

@@ -1,0 +1,34 @@
+"""Finding a reply that has fallen into a loop."""
+
+from forensics.records import Span
+
+_PROBE = 12
+_SHORTEST_LOOP = 80
+_FEWEST_TURNS = 4
+
+
+def find_loop(text: str) -> Span | None:
+    """A stretch that repeats itself exactly, at least four times, and makes up the end or half of the text."""
+    words = text.split()
+    flat = " ".join(words)
+    for end in (len(flat) - _PROBE, len(flat) * 3 // 4):
+        probe = flat[max(0, end - _PROBE) : end]
+        earlier = end
+        for _ in range(8):  # The probe may also recur within one turn of the loop.
+            earlier = flat.rfind(probe, 0, max(0, earlier - 1)) + _PROBE
+            period = end - earlier
+            if earlier < _PROBE or period <= 0:
+                break
+            start = earlier
+            while start > 0 and flat[start - 1] == flat[start - 1 + period]:
+                start -= 1
+            length = end - start
+            is_prominent = end == len(flat) - _PROBE or 2 * length > len(flat)
+            if length + _PROBE >= max(_SHORTEST_LOOP, _FEWEST_TURNS * period) and is_prominent:
+                return _in_original(text, flat, start), _in_original(text, flat, end)
+    return None
+
+
+def _in_original(text: str, flat: str, offset: int) -> int:
+    """Where the word at `offset` of the single-spaced text begins in the original."""
+    return len(text) - len(text.split(maxsplit=flat.count(" ", 0, offset))[-1])

@@ -1,0 +1,100 @@
+"""Stage 3, continued: what is written like an action, but is not the name of one."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz.distance import OSA
+
+from forensics.parsers.intent import lexicon
+from forensics.parsers.intent.mention import Form, Mention
+from forensics.parsers.intent.vocabulary import Meaning, Vocabulary, parts
+from forensics.parsers.intent.words import BREAKS, Words, concepts, stem
+
+_DIGITS = re.compile(r"\d+")
+_ACTION_LABELS = frozenset({"action", "tool", "command", "move", "function", "<action>"})
+
+
+def find_strangers(words: Words, vocabulary: Vocabulary, known: set[int]) -> Iterator[Mention]:
+    """Look at each identifier and each short field value that starts at no index in `known`."""
+    for index, word in enumerate(words.items):
+        if "_" in word and word[0] != "<" and not vocabulary.is_multiple_choice:
+            is_key = words[index + 1] in (":", "=") and words[index - 1] in ("\n", ",", "(")
+            if index not in known and not is_key:
+                yield _identify(words, vocabulary, index, index + 1)
+        elif word in lexicon.LABELS or word in _ACTION_LABELS:
+            yield from _field_value(words, vocabulary, index, known)
+
+
+def _field_value(words: Words, vocabulary: Vocabulary, label: int, known: set[int]) -> Iterator[Mention]:
+    start = label + 1
+    while words[start] in (":", "=", "(", "is") and start < label + 4:
+        start += 1
+    value = words.after(start, most=4)
+    value = value[: next((at for at, word in enumerate(value) if word in "(),"), None)]
+    is_field = ":" in words.items[label:start] or words[label][0] == "<"
+    if not 0 < len(value) <= 3 or start in known or any("_" in word for word in value):
+        return
+    end = start + len(value)
+    if "".join(value) in lexicon.NOTHING and is_field:
+        yield Mention(start, end, Form.NOTHING)
+    elif vocabulary.is_multiple_choice:
+        # A symbol of the same sort as the options, but beyond them. Roman numerals and variables are neither.
+        sample, word = vocabulary.space.names[-1].lower(), value[0]
+        is_next_letter = len(word) == len(sample) == 1 and sample < word < "v" and word != "i"
+        if len(value) == 1 and start > label + 1 and (word.isdigit() if sample.isdigit() else is_next_letter):
+            yield Mention(start, end, Form.UNAVAILABLE)
+    elif is_field and known.isdisjoint(range(start, end)) and all(word.isalnum() for word in value):
+        mention = _identify(words, vocabulary, start, end)
+        is_plain_name = words[label] in _ACTION_LABELS and len(value) <= 2 and words[end] in (*BREAKS, "(", ",")
+        if not value[0].isdigit() and (mention.form is not Form.UNAVAILABLE or is_plain_name):
+            yield mention
+
+
+def _identify(words: Words, vocabulary: Vocabulary, start: int, end: int) -> Mention:
+    pieces = parts(" ".join(words.items[start:end]))
+    is_code = "_" in words[start]
+
+    def mention(form: Form, action: str | None = None, candidates: tuple[str, ...] = ()) -> Mention:
+        return Mention(start, end, form, action, candidates, is_code)
+
+    squashed = "".join(pieces)
+    begun = tuple(names[0] for key, names in vocabulary.names.items() if key.startswith(squashed))
+    family = tuple(one.action for one in vocabulary.meanings if one.name_parts[: len(pieces)] == tuple(pieces))
+    if len(family) > 1:
+        return mention(Form.VAGUE, candidates=family)
+    if begun and end == len(words) and not squashed[-1].isdigit():
+        return mention(Form.DOUBTFUL)  # Perhaps cut off.
+    variants = [one.action for one in vocabulary.meanings if _is_variant(pieces, one)]
+    if len(variants) == 1:
+        return mention(Form.NAME, variants[0])
+    meant = set(filter(None, concepts(pieces)))
+    may_be_meant = any(_may_mean(meant, one, is_code) for one in vocabulary.meanings)
+    if variants or may_be_meant or not lexicon.IDLING.isdisjoint(pieces) or not squashed.isascii():
+        return mention(Form.DOUBTFUL)
+    return mention(Form.UNAVAILABLE)
+
+
+def _is_variant(pieces: list[str], meaning: Meaning) -> bool:
+    """The name mistyped, inflected, reordered, or with a word left out but its number kept."""
+    name = meaning.name_parts
+    written, proper = "".join(pieces), "".join(name)
+    if _DIGITS.findall(written) != _DIGITS.findall(proper):
+        return False
+    stems, name_stems = set(map(stem, pieces)), set(map(stem, name))
+    if stems == name_stems or (meaning.sizes and len(stems) > 1 and stems < name_stems):
+        return True
+    # A slip in a short word or a first letter more often makes another word: zoom_in, unlock.
+    is_recognisable = written[:1] == proper[:1] and all(part in pieces for part in name if len(part) <= 3)
+    allowed = (len(proper) >= 6) + (len(proper) >= 12)
+    return is_recognisable and OSA.distance(written, proper, score_cutoff=allowed) <= allowed
+
+
+def _may_mean(meant: set[str], meaning: Meaning, is_code: bool) -> bool:
+    """Whether these could be other words for the action, rather than the name of something else."""
+    known = meaning.verbs | meaning.objects
+    numbers = {one for one in meant if one.isdigit()}
+    if meaning.sizes and numbers and numbers.isdisjoint(meaning.sizes):
+        return False
+    if is_code:
+        return meant <= known or meaning.name <= meant
+    return not meant.isdisjoint(known)

@@ -1,0 +1,118 @@
+"""Stage 2: split text into words and marks, each with its offsets.
+
+Case, spacing and Markdown leave no trace here, so they cannot change an intent.
+"""
+
+import re
+from functools import lru_cache
+
+import Stemmer
+
+from forensics.parsers.intent import lexicon
+from forensics.records import Span
+
+BREAKS = frozenset(".!?\n")
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Scripts in which names run into other words.
+_TOKEN = re.compile(
+    rf"""  [a-df-hj-z][a-z]*+(?![\w'])                                # The common case, first for speed.
+        | e\.g\. | i\.e\. | \d++\.\d+
+        | [^\W_{_UNSPACED}]++ (?: _++[^\W_{_UNSPACED}]++ )*+ (?: '(?:ll|m|d|s|t|ve|re)\b )?
+        | <\|?/?[a-z_]{{1,30}}+\|?> | \[/[a-z_]{{1,30}}+\]            # Tags.
+        | \n\s*+ | [-=]> | \.(?!\w) | (?<!\w)- | -(?!\w)
+        | [^\s*`"'“”«»~\\$#<>\[\]_.{{}}•\ufe0f-]                      # Any other mark but decoration.
+    """,
+    re.VERBOSE,
+)
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_stemmer = Stemmer.Stemmer("english", 0)
+
+
+class Words:
+    """The words of a folded text, indexed from 0."""
+
+    def __init__(self, original: str, folded: str) -> None:
+        self.original = original
+        folded = folded.replace("\\_", "__").replace("\\n", " \n")
+        self._matches = list(_TOKEN.finditer(folded if folded.isascii() else _INVISIBLE.sub("_", folded)))
+        self.items = [_canonical(match[0]) for match in self._matches]
+        for index in [index for index, word in enumerate(self.items) if word in ".\n"]:
+            self.items[index] = self._mark_at(index)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, index: int) -> str:
+        """The word at `index`; beyond either end of the text there are only line breaks."""
+        return self.items[index] if 0 <= index < len(self.items) else "\n"
+
+    def span(self, start: int, end: int) -> Span:
+        return self._matches[start].start(), self._matches[end - 1].end()
+
+    def before(self, index: int, most: int = 40) -> list[str]:
+        """The words of this sentence that precede `index`."""
+        start, items, limit = index, self.items, max(0, index - most)
+        while start > limit and items[start - 1] not in BREAKS:
+            start -= 1
+        return items[start:index]
+
+    def after(self, index: int, most: int = 25) -> list[str]:
+        """The words of this sentence from `index` on, without its final mark."""
+        end, items, limit = index, self.items, min(len(self.items), index + most)
+        while end < limit and items[end] not in BREAKS:
+            end += 1
+        return items[index:end]
+
+    def _mark_at(self, index: int) -> str:
+        """A full stop or line break, unless it ends no sentence."""
+        previous, starts_line = self[index - 1], self[index - 2] in ("\n", ":", "-")
+        if self.items[index] == ".":
+            is_list_marker = starts_line and (len(previous) == 1 or previous.isdigit()) and previous.isalnum()
+            return ")" if is_list_marker and self[index + 1] != "\n" else "."
+        if previous in lexicon.LABELS and self[index - 2] in ("\n", "final", "next", "chosen"):
+            return ":"  # A heading.
+        is_unfinished = previous in lexicon.DANGLING or (previous[0] == "<" and previous[1] != "/")
+        return ":" if is_unfinished else "\n"
+
+
+@lru_cache(maxsize=50_000)
+def _canonical(token: str) -> str:
+    if token[0] == "\n":
+        return "\n"
+    if token[0] in "<[":
+        name = token.strip("<>[]|")
+        return "\n" if name[0] == "/" or name == "end" else f"<{name}>"
+    if token in lexicon.SHORT_FORMS:
+        return lexicon.SHORT_FORMS[token]
+    stem, _, ending = token.partition("'")
+    if ending == "t":
+        return f"{stem.removesuffix('n')} not"
+    return f"{stem} {lexicon.CONTRACTIONS[ending]}" if ending else token
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    return str(_stemmer.stemWord(word)) if word.isascii() else word
+
+
+_SYNONYMS = {stem(word): stem(group[0]) for group in lexicon.SYNONYMS for word in group}
+
+
+@lru_cache(maxsize=50_000)
+def concept(word: str) -> str:
+    """What a word means, as the stem of the first of its synonyms. Function words and marks give ""."""
+    if word in lexicon.FUNCTION_WORDS or not word[0].isalnum() or " " in word:
+        return ""
+    if word in lexicon.NUMBERS:
+        return lexicon.NUMBERS[word]
+    return _SYNONYMS.get(stem(word), stem(word))
+
+
+def concepts(words: list[str]) -> list[str]:
+    """The concept of each word. A number takes in the percent sign that follows it."""
+    found = list(map(concept, words))
+    if "%" in words:
+        for index in range(len(words) - 1):
+            if words[index + 1] == "%" and found[index]:
+                found[index] += "%"
+    return found
