@@ -26,8 +26,8 @@ class ReplyCache:
 
     def __init__(self, warn: Callable[[str], None], path: Path | None = None) -> None:
         self.path = path or user_cache_path("forensics", appauthor=False) / "replies.sqlite3"
-        self.problem: str | None = None
         self._warn = warn
+        self._warned = False
         self._lock = threading.Lock()
 
     def get(self, request: object) -> Reply | None:
@@ -62,8 +62,8 @@ class ReplyCache:
                         database.executescript(_CREATE)
                     return database.execute(statement, values).fetchall()
             except (OSError, sqlite3.Error) as error:
-                if self.problem is None:
-                    self.problem = str(error)
+                if not self._warned:
+                    self._warned = True
                     self._warn(
                         f"Replies cannot be kept in {self.path}: {error}. Make room or allow writing there, "
                         "or run `forensics doctor --clear-cache`."

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from forensics.backend.cache import ReplyCache
 from forensics.backend.replies import BackendError, Message, Reply
-from forensics.backend.settings import ModelSettings
+from forensics.backend.settings import ModelSettings, server_context
 from forensics.records import ModelUnavailableError
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ LOADING_ALLOWANCE = 5
 """How many times the timeout the first request may take."""
 FAILURES_IN_A_ROW = 5
 
+# Counts more tokens than real tokenisers do in ordinary text, since a silent cut is worse than a refusal.
 _TOKEN = re.compile(rb"[A-Za-z]{1,5}|[\x80-\xff]{1,2}|[^ ]| {2,8}")
 
 
@@ -91,17 +92,22 @@ class Server:
 
         return self.ask(request, send)
 
-    def prepare(self, messages: Iterable[Message], reply_tokens: int) -> list[Message]:
+    def prepare(
+        self, messages: Iterable[Message], reply_tokens: int, *, native: bool = True
+    ) -> list[Message]:
         """Redact the messages, and refuse those that the server would cut short without a word."""
         redact = self.settings.redact or str
         # A lone surrogate cannot be sent.
         texts = [(m["role"], redact(m["content"]).encode("utf-8", "replace")) for m in messages]
         needed = reply_tokens + sum(len(_TOKEN.findall(text)) + 5 for _, text in texts)
-        if needed > self.settings.num_ctx:
+        room, fix = self.settings.num_ctx, "Raise --num-ctx"
+        if not native and self.catalog.is_ollama and room > (fixed := server_context()):
+            # Ollama's OpenAI-compatible API takes no context size.
+            room, fix = fixed, "Raise OLLAMA_CONTEXT_LENGTH, both here and for the server"
+        if needed > room:
             raise BackendError(
                 "too_long",
-                f"The request needs about {needed:,} tokens and the context holds "
-                f"{self.settings.num_ctx:,}. Raise --num-ctx.",
+                f"The request needs about {needed:,} tokens and the context holds {room:,}. {fix}.",
             )
         return [{"role": role, "content": text.decode()} for role, text in texts]
 

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from forensics.records import InputError
 
 DEFAULT_MODEL = "qwen2.5:7b"
+DEFAULT_CONTEXT = 4096
 MODES = ("json_schema", "json", "md_json", "tools")
 
 _PORTS = {"": 11434, "http": 80, "https": 443}
@@ -23,7 +24,7 @@ class ModelSettings:
     temperature: float = 0.0
     timeout: float = 120.0
     """Seconds for one request. The first gets longer, since it loads the model."""
-    num_ctx: int = 4096
+    num_ctx: int = DEFAULT_CONTEXT
     mode: str = "json_schema"
     """How the model parsers ask for their answer: one of `MODES`."""
     cache: bool = True
@@ -61,3 +62,9 @@ class ModelSettings:
             return ip_address(name).is_loopback or ip_address(name).is_unspecified
         except ValueError:
             return name == "localhost"
+
+
+def server_context() -> int:
+    """The context size that Ollama can be relied on to use when a request names none."""
+    size = os.environ.get("OLLAMA_CONTEXT_LENGTH", "")
+    return int(size) if size.isdecimal() else DEFAULT_CONTEXT

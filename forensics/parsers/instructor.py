@@ -19,7 +19,7 @@ class InstructorParser(ModelParser):
         settings = self.server.settings
         request = {
             "model": settings.model,
-            "messages": self.server.prepare(messages, question.reply_tokens),
+            "messages": self.server.prepare(messages, question.reply_tokens, native=False),
             "temperature": settings.temperature,
             "max_tokens": question.reply_tokens,
             "seed": 0,

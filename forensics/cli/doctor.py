@@ -1,0 +1,36 @@
+"""`forensics doctor`"""
+
+from typing import Annotated, Literal
+
+from typer import Option
+
+from forensics.backend import ReplyCache
+from forensics.cli.checkup import check_up
+from forensics.cli.options import Connection, Offline, Output, with_groups
+from forensics.views.doctor import checkup_view
+from forensics.views.notices import notice
+
+
+@with_groups
+def command(
+    connection: Connection,
+    output: Output,
+    clear_cache: Annotated[bool, Option("--clear-cache", help="Delete every cached model reply.")] = False,
+    form: Annotated[
+        Literal["table", "json"], Option("--format", metavar="FORMAT", help="table or json.")
+    ] = "table",
+    offline: Offline = False,
+) -> None:
+    """Show what is installed, reachable and missing, with the fix for each problem.
+
+    Example: forensics doctor --model qwen2.5:7b
+    """
+    if clear_cache:
+        cache = ReplyCache(notice)
+        cache.clear()
+        notice(f"Cleared {cache.path}.")
+    checks = check_up(connection.settings(), offline=offline)
+    if form == "json":
+        output.json({"schema_version": 1, "checks": [check._asdict() for check in checks]})
+    else:
+        output.show(*checkup_view(checks))
