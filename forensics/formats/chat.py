@@ -16,6 +16,7 @@ from forensics.records import ActionSpace, Step
 _TRANSCRIPT_KEYS = ("messages", "conversation")
 _NO_ACTIONS = "is a conversation (`forensics compare` reads those) with no tool calls or other actions"
 _RESULT = re.compile(r"\W*(?:observation|(?:tool|function)[ _](?:response|result|output))", re.IGNORECASE)
+_NOTHING: Fields = {}
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function", "ipython")
 
 
@@ -33,7 +34,7 @@ class Chat(Format):
 
     def rows(self) -> Iterator[Row]:
         """A message that is a row by itself is told whether a tool answered it."""
-        for row, following in pairwise(chain(self.table, [Row("", {})])):
+        for row, following in pairwise(chain(self.table, [Row("", _NOTHING)])):
             if _is_message(row.fields):
                 row = row._replace(fields={**row.fields, "answered": _is_result(following.fields)})
             yield row
@@ -54,7 +55,7 @@ class Chat(Format):
         shared = {name: value for name, value in fields.items() if name != key}
         replies = [
             {"answered": _is_result(following), **shared, **message}
-            for message, following in pairwise([*messages, {}])
+            for message, following in pairwise(chain(messages, [_NOTHING]))
             if message["role"] == "assistant"
         ]
         # One action for a whole transcript was read from its last reply.
