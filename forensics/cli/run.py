@@ -22,7 +22,7 @@ def command(
     context: Context,
     asking: Asking,
     connection: Connection,
-    log: Annotated[Path | None, Argument(metavar="[LOG]", help="With --resume: the log to finish.")] = None,
+    log: Annotated[Path | None, Argument(metavar="LOG", help="With --resume: the log to finish.")] = None,
     parser: Annotated[
         list[str] | None,
         Option(metavar="A,B", help="The loop's parser, or several to run in turn. Default: regex."),

@@ -20,7 +20,7 @@ def cost(sampler: Sampler, model_parsers: int) -> str:
     calls = replies * (1 + model_parsers)
     readings = f", each read by {plural(model_parsers, 'model parser')}" if model_parsers else ""
     return (
-        f"This takes up to {plural(calls, 'model call')}: {sampler.samples} replies at each of "
+        f"This takes up to {plural(calls, 'model call')}: {plural(sampler.samples, 'sample')} at each of "
         f"{replies // sampler.samples} levels, the hidden control included{readings}. "
         f"At {CALL_SECONDS} s a call that is {calls * CALL_SECONDS / 60:.1f} minutes. "
         "Replies that are cached or saved cost nothing."
@@ -70,14 +70,16 @@ def _table(
         table.add_column("p", justify="right")
     for name in rates_of(probe.levels[0]):
         p_value = [_p_cell(trends[name])] if name in trends else []
-        table.add_row(one_line(name), *(_cell(rates_of(level)[name]) for level in probe.levels), *p_value)
+        table.add_row(
+            one_line(name), *(_cell(rates_of(level)[name], level) for level in probe.levels), *p_value
+        )
     return table
 
 
-def _cell(rate: Rate) -> Text:
+def _cell(rate: Rate, level: Level) -> Text:
     interval = rate.interval
     if interval is None:
-        return Text("none", "dim")
+        return Text("not run" if level.committed else "no choice", "dim")
     return Text.assemble(f"{rate.hits}/{rate.total}\n", (f"{interval[0] * 100:.0f}-{interval[1]:.0%}", "dim"))
 
 
