@@ -1,0 +1,136 @@
+"""What `corpus check`, `add` and `calibrate` print."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from forensics.analysis.proportions import Rate
+from forensics.corpus.checking import Check
+from forensics.corpus.loading import Corpus
+from forensics.corpus.mining import Haul
+from forensics.corpus.scoring import Grade
+from forensics.corpus.witnesses import BAR, MIN_HARD_READINGS, MIN_RIGHT, Record
+from forensics.views.text import one_line, plural
+
+
+def left_out(corpora: Sequence[Corpus]) -> Iterator[str]:
+    for corpus in corpora:
+        if corpus.skipped:
+            yield (
+                f"{corpus.path.name}: skipped {plural(len(corpus.skipped), 'case')} whose log is not on this "
+                "machine. Put the published logs in logs/, or set FORENSICS_MIRROR to their folder."
+            )
+        if corpus.unsettled:
+            yield f"{corpus.path.name}: left out {plural(corpus.unsettled, 'unsettled case')}."
+
+
+def checks_view(checks: Sequence[Check]) -> Iterator[RenderableType]:
+    scored = [check for check in checks if check.score.marks]
+    for path in dict.fromkeys(check.corpus.path for check in scored):
+        table = _table(
+            path.stem, "cases", "right", "95% interval", "wrong", "fell back", "undecided", "error"
+        )
+        for check in (check for check in scored if check.corpus.path == path):
+            right, *others = (check.score.rate(grade) for grade in Grade)
+            counts = (str(rate.hits) for rate in others)
+            table.add_row(
+                one_line(check.score.name), str(right.total), str(right.hits), _interval(right), *counts
+            )
+        yield table
+    for check in scored:
+        yield from _changes(check)
+    yield _conclusion(scored)
+
+
+def haul_view(haul: Haul, corpus: Path) -> Text:
+    reasons = ", ".join(
+        f"{reason.replace('_', ' ')} {count:,}" for reason, count in haul.picked.most_common()
+    )
+    lines = [
+        f"Picked {haul.picked.total():,} of {plural(haul.steps, 'step')}"
+        + (f": {reasons}." if reasons else "."),
+        f"Added {plural(len(haul.added), 'case')} to {corpus} ({haul.duplicates:,} left out as duplicates).",
+    ]
+    if haul.added:
+        lines.append(f"New cases are unsettled. To settle them: forensics inspect {corpus} --to {corpus}")
+    return Text("\n".join(map(one_line, lines)))
+
+
+def records_view(stored: Sequence[tuple[Record, Path]]) -> Iterator[RenderableType]:
+    table = _table("parser", "cases", "could settle", "right", "95% interval", "right on hard cases")
+    for record, _ in stored:
+        right = record.right
+        table.add_row(
+            record.parser,
+            str(record.cases),
+            str(right.total),
+            str(right.hits),
+            _interval(right),
+            str(record.right_on_hard),
+        )
+    yield table
+    yield Text(f"The bar: {BAR}.", "dim")
+    for record, path in stored:
+        yield Text(
+            one_line(f"{record.model} through {record.parser} {_standing(record)}."), _style(record.passed)
+        )
+        yield Text(one_line(f"Stored {path}"), "dim", overflow="fold")
+
+
+def _standing(record: Record) -> str:
+    if record.passed:
+        return "passes, and may settle steps on which intent abstains"
+    if not record.accurate:
+        return f"does not pass, and settles nothing: it is right less than {MIN_RIGHT:.0%} of the time"
+    return (
+        f"does not pass, and settles nothing: {record.right_on_hard.total} usable readings of hard cases are "
+        f"too few to tell, and it takes {MIN_HARD_READINGS}"
+    )
+
+
+def _changes(check: Check) -> Iterator[Text]:
+    where = one_line(f"{check.score.name} on {check.corpus.path.stem}")
+    for change in check.regressed:
+        yield Text.assemble(("Regressed: ", "bold red"), f"{where}, {one_line(str(change))}")
+    if check.baseline is None and not check.updated:
+        yield Text.assemble(
+            ("No baseline: ", "bold red"), f"{where}, at {one_line(str(check.baseline_path))}"
+        )
+    elif check.improved or check.new:
+        yield Text(f"{where}: {len(check.improved):,} improved, {len(check.new):,} new.")
+
+
+def _conclusion(checks: Sequence[Check]) -> Text:
+    if any(check.updated for check in checks):
+        folders = ", ".join(dict.fromkeys(str(check.baseline_path.parent) for check in checks))
+        return Text(one_line(f"Stored {plural(len(checks), 'baseline')} in {folders}."), "green")
+    if regressed := sum(len(check.regressed) for check in checks):
+        return Text(
+            f"{plural(regressed, 'regression')}. Mend the parser, or accept the change with --update.", "red"
+        )
+    if any(check.problems for check in checks):
+        return Text("There was nothing to compare with. Store today's grades with --update.", "red")
+    unguarded = any(check.improved or check.new for check in checks)
+    return Text(
+        "No case regressed." + (" --update guards the new and improved ones too." * unguarded), "green"
+    )
+
+
+def _table(first: str, *figures: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column(one_line(first), overflow="fold")
+    for heading in figures:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def _interval(rate: Rate) -> str:
+    return "{:.0%} to {:.0%}".format(*interval) if (interval := rate.interval) else "-"
+
+
+def _style(good: bool) -> str:
+    return "green" if good else "red"

@@ -1,0 +1,1 @@
+"""One step's thought and actions side by side: printed (`panels`), or full-screen (`app`, with Textual)."""
