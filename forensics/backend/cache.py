@@ -55,6 +55,8 @@ class ReplyCache:
             try:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 with closing(sqlite3.connect(self.path, timeout=10, isolation_level=None)) as database:
+                    # The journal still guards against a killed process. Only a power cut can damage the file.
+                    database.execute("PRAGMA synchronous = OFF")
                     (version,) = database.execute("PRAGMA user_version").fetchone()
                     if version > FORMAT_VERSION:
                         raise sqlite3.DatabaseError(f"its format {version} needs a newer forensics")

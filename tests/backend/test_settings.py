@@ -17,7 +17,8 @@ from forensics.records import InputError
         ("https://gpu.example/llm/", "https://gpu.example:443/llm"),
     ],
 )
-def test_a_host_is_read_as_ollamas_client_reads_it(host, url):
+def test_a_host_is_read_as_ollamas_client_reads_it(host, url, monkeypatch):
+    monkeypatch.delenv("OLLAMA_HOST", raising=False)
     assert ModelSettings(host).url == url == _parse_host(host)
 
 
