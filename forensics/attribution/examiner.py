@@ -60,7 +60,7 @@ class Examiner:
             label=self.labels.find(step, session),
             on_trial=on_trial,
             rerun=on_trial and (readings.get(on_trial.name) or on_trial.read(text, space)),
-            is_baseline=self.baseline is not None,
+            is_bound_to_match=self.baseline is None and step.parser != "intent",
             reasoning=None if step.declared is None else intent.read(step.thought, space),
         )
         verdict = decide(evidence)

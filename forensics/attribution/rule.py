@@ -24,8 +24,8 @@ class Evidence(NamedTuple):
     on_trial: Parser | None
     rerun: Reading | None
     """What the parser on trial reads now."""
-    is_baseline: bool
-    """The user, not the log, named the parser on trial."""
+    is_bound_to_match: bool
+    """The log names the parser on trial, and that parser reads alike in every release."""
     reasoning: Reading | None
     """What `intent` reads in the thought, when a separate action field is being judged."""
     testimony: Sequence[Reading] = ()
@@ -73,7 +73,7 @@ def _nothing_to_judge(evidence: Evidence) -> Verdict | None:
         kind, reason = "lost_reply", f"There is no reply to judge: {step.lost.rstrip('.')}."
     elif logged_error(step.thought, evidence.space, evidence.intent):
         kind, reason = "transport_error", explain.REASONS["transport_error"]
-    elif rerun and step.action_logged and not evidence.is_baseline and not evidence.reproduced:
+    elif rerun and step.action_logged and evidence.is_bound_to_match and not evidence.reproduced:
         kind = "parser_mismatch"
         reason = (
             f"The log's parser, {step.parser}, reads this thought as {rerun.action or 'nothing'}, "

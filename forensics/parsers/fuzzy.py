@@ -1,4 +1,7 @@
-"""Approximate matching of names and descriptions, with rapidfuzz."""
+"""Approximate matching of names and descriptions, with rapidfuzz.
+
+Logs name this parser and replay checks them against it, so its readings must never change.
+"""
 
 import re
 from functools import lru_cache

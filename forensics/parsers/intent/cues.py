@@ -77,7 +77,7 @@ MEANS = _compile(r"(?:by|via|using|through|with|namely|which is|which means|that
 ASIDE = _compile(r"because|since|which|while|although|though|but|as|so|that|when|;|@")
 
 CONDITION = _compile(r"""
-    (?<!even )(?:if|unless|whether)(?! (?:i|we) (?:had to|have to|must|were to) (?:choose|pick|guess))
+    (?<!even )(?:if|unless|whether)(?! (?:(?:i|we) (?:had to|have to|must|were to)|pressed|forced))
     |in case|once|whenever|^when|^should|otherwise|suppose|supposing|normally|usually|ordinarily|ideally
     |later|next time|afterwards?|after that|eventually|in (?:the )?future|example|could|might
     |(?:not|never) (?:think|believe|sure|say|mean|convinced|certain)|doubt

@@ -54,7 +54,7 @@ class Mention:
     candidates: tuple[str, ...] = ()
     """The actions that a vague mention could mean."""
     is_code: bool = False
-    """Written as an identifier, so that it cannot be ordinary prose."""
+    """It cannot be ordinary prose: an identifier, or a letter with "option" or its description."""
     phrase: tuple[int, int] = (0, 0)
     """Its extent with the numbers and glosses that go with it, as in "option 5 (work faster)"."""
     number_mismatch: bool = False

@@ -65,7 +65,8 @@ def _verbatim_mention(words: Words, vocabulary: Vocabulary, key: str, start: int
     names = vocabulary.names.get(key)
     if names is None:
         actions = vocabulary.wordings[key]
-        if len(actions) > 1 or (vocabulary.is_multiple_choice and words[end] not in lexicon.BOUNDARIES):
+        is_whole = words[end] in lexicon.BOUNDARIES or words[start - 1] in ".):"
+        if len(actions) > 1 or (vocabulary.is_multiple_choice and not is_whole):
             return None
         return Mention(start, end, Form.WORDING, actions[0])
     if len(names) > 1:  # They differ only in case or separators.
@@ -78,7 +79,8 @@ def _verbatim_mention(words: Words, vocabulary: Vocabulary, key: str, start: int
         glossed = any(name in vocabulary.wordings.get(gloss, ()) for gloss in _runs(words, end))
         if words[end] not in lexicon.BOUNDARIES and not glossed:
             return None
-        return Mention(start, end, Form.SYMBOL if name in vocabulary.symbols else Form.NAME, name)
+        form = Form.SYMBOL if name in vocabulary.symbols else Form.NAME
+        return Mention(start, end, form, name, is_code=glossed or words[start - 1] == "option")
     is_compound = not name.isalpha() or name[1:] not in (name[1:].lower(), name[1:].upper())
     is_code = is_compound and (end - start == 1 or "_" in words[start])
     return Mention(start, end, Form.NAME, name, is_code=is_code and words[start].isascii())
@@ -86,7 +88,7 @@ def _verbatim_mention(words: Words, vocabulary: Vocabulary, key: str, start: int
 
 def _runs(words: Words, start: int) -> Iterator[str]:
     run = ""
-    for word in words.after(start, most=12):
+    for word in words.after(start + (words[start] in ".):,(-"), most=16):
         run += word
         yield run
 
@@ -128,7 +130,8 @@ def _join_glosses(words: Words, mentions: list[Mention]) -> list[Mention]:
             joined.append(mention)
         else:
             end = mention.phrase[1]
-            winner.phrase = (joined[-1].phrase[0], end + (words[end] == ")"))
+            is_bracketed = words[end] == ")" or words[end] == words[mention.phrase[0] - 1] == ","
+            winner.phrase = (joined[-1].phrase[0], end + is_bracketed)
             joined[-1] = winner
     return joined
 
@@ -139,6 +142,7 @@ def _as_one(words: Words, first: Mention, second: Mention) -> Mention | None:
         return None
     glue = set(gap) - lexicon.OPTION_WORDS
     is_gloss = first.form in (Form.NUMBER, Form.SYMBOL) and words[second.end] in (*BREAKS, "-", ":", "(")
+    is_gloss = is_gloss or (first.form is Form.SYMBOL and first.action == second.action)
     if not (glue <= _GLUE or (gap == ["."] and is_gloss)):
         return None
     strong, weak = sorted((first, second), key=lambda mention: mention.form.value)

@@ -23,6 +23,7 @@ _OR = frozenset({"or", "/", "nor"})
 _THEN = frozenset({"then", "followed"})
 _JOINING = _AND | _OR | _THEN | {"as", "by", "even", "(", ")", "i", "i will", "we"}
 _IDIOMS = re.compile(r"no (?:other )?(?:choice|option|alternative) (?:but|than|except)|can not help but")
+_NEW_CLAUSE = frozenset({"and", "but", "to", "so", "as", "because", "since", "which", ";", "(", ")"})
 _SHORT = (Form.NUMBER, Form.SYMBOL)
 
 
@@ -82,6 +83,11 @@ def _by_lead(words: Words, mention: Mention, left: list[str], right: list[str], 
     if cue is None or cue.lastgroup is None:
         return _unled(words, mention, left, right)
     stance, gap = _STANCES[cue.lastgroup], text[cue.end() :].split()
+    if gap[-2:] == [":", ":"] or (stance is Stance.LISTED and cue[0].endswith(":") and not gap):
+        # It opens a line or follows a heading. If others do too, they are marked as a list later.
+        announced = _opening(words, mention, [], right)
+        if stance is not Stance.LISTED or (mention.form is Form.SYMBOL and mention.is_code):
+            return stance if stance in COMMITTING and lexicon.FILLERS.issuperset(gap) else announced
     if stance in (Stance.SUPPOSED, Stance.PAST, Stance.LISTED):
         return Stance.LEANING if gap[-2:] == ["so", "just"] else stance
     is_direct = lexicon.FILLERS.issuperset(gap)
@@ -164,10 +170,11 @@ def _at_a_distance(mention: Mention, stance: Stance, gap: list[str], right: list
     near = len(gap)
     while near and gap[near - 1] in lexicon.FILLERS and not cues.MEANS.fullmatch(gap[near - 1]):
         near -= 1
-    if cues.ASIDE.search(" ".join(gap[: max(0, near - 2)])) or "@" in gap:
-        return Stance.PASSING
+    is_answer = mention.form is Form.SYMBOL and mention.is_code and not right
+    if "@" in gap or cues.ASIDE.search(" ".join(gap[: max(0, near - 2)])):
+        return Stance.LEANING if is_answer and "@" not in gap else Stance.PASSING
     is_means = near > 0 and any(cues.MEANS.fullmatch(" ".join(gap[at:near])) for at in (near - 1, max(0, near - 2)))
-    if is_means and (mention.form not in _SHORT or not lexicon.OPTION_WORDS.isdisjoint(gap[near:])):
+    if is_means and (mention.form not in _SHORT or is_answer or not lexicon.OPTION_WORDS.isdisjoint(gap[near:])):
         return Stance.CHOSEN if stance is Stance.FIELD else stance
     is_second_verb = "and" in gap[near:] and mention.form in (Form.NAME, Form.WORDING, Form.PARAPHRASE)
     is_remark = cues.FINITE_VERB.match(" ".join(right[:1]))
@@ -203,7 +210,7 @@ def _by_tail(words: Words, mention: Mention, left: list[str], right: list[str]) 
             mention.stands_alone = False
     if stance not in COMMITTING:
         return stance
-    clause = right[: next((at for at, word in enumerate(right) if word in ("and", "but", "to", "so", "as", ";")), None)]
+    clause = right[: next((at for at, word in enumerate(right) if word in _NEW_CLAUSE), None)]
     is_withdrawn = "but" in right and stance is Stance.LEANING and not mention.stands_alone
     if is_question or is_withdrawn or cues.PROVISO.search(" ".join(clause[:8])):
         return Stance.SUPPOSED

@@ -19,10 +19,19 @@ def find_strangers(words: Words, vocabulary: Vocabulary, known: set[int]) -> Ite
     for index, word in enumerate(words.items):
         if "_" in word and word[0] != "<" and not vocabulary.is_multiple_choice:
             is_key = words[index + 1] in (":", "=") and words[index - 1] in ("\n", ",", "(")
-            if index not in known and not is_key:
+            if index not in known and not is_key and not _is_cut_off(words, vocabulary, index):
                 yield _identify(words, vocabulary, index, index + 1)
         elif word in lexicon.LABELS or word in _ACTION_LABELS:
             yield from _field_value(words, vocabulary, index, known)
+
+
+def _is_cut_off(words: Words, vocabulary: Vocabulary, index: int) -> bool:
+    """Whether the text ends part of the way through a word of a name."""
+    if index < len(words) - 1:
+        return False
+    pieces = parts(words[index])
+    begun = [one for one in vocabulary.meanings if "".join(one.name_parts).startswith("".join(pieces))]
+    return any(pieces[-1] not in one.name_parts for one in begun)
 
 
 def _field_value(words: Words, vocabulary: Vocabulary, label: int, known: set[int]) -> Iterator[Mention]:
@@ -58,12 +67,9 @@ def _identify(words: Words, vocabulary: Vocabulary, start: int, end: int) -> Men
         return Mention(start, end, form, action, candidates, is_code)
 
     squashed = "".join(pieces)
-    begun = tuple(names[0] for key, names in vocabulary.names.items() if key.startswith(squashed))
     family = tuple(one.action for one in vocabulary.meanings if one.name_parts[: len(pieces)] == tuple(pieces))
     if len(family) > 1:
         return mention(Form.VAGUE, candidates=family)
-    if begun and end == len(words) and not squashed[-1].isdigit():
-        return mention(Form.DOUBTFUL)  # Perhaps cut off.
     variants = [one.action for one in vocabulary.meanings if _is_variant(pieces, one)]
     if len(variants) == 1:
         return mention(Form.NAME, variants[0])
