@@ -1,8 +1,11 @@
 """The command line. Each command is a module that exposes `command`, imported only when it is needed."""
 
+import atexit
+import gc
 import io
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, Any, NoReturn
@@ -94,7 +97,15 @@ def _root(
 
 
 def main(args: Sequence[str] | None = None) -> None:
+    # A short run would spend a fifth of its time searching imported modules for garbage.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A cp1252 console cannot show every thought.
-    app(args, prog_name="forensics", windows_expand_args=False)
+    try:
+        app(args, prog_name="forensics", windows_expand_args=False)
+    except SystemExit as done:
+        if done.code == INTERRUPTED and threading.active_count() > 1:
+            os._exit(INTERRUPTED)  # Python would first wait for every request that --jobs has in flight.
+        raise

@@ -17,7 +17,7 @@ from forensics.views.replay import markdown, terminal, wording
 from forensics.views.replay.data import WRITERS, Results
 from forensics.views.replay.digest import Digest
 
-DEMO_LOG = "DEMO"
+DEMO_LOG = "session_20261225_125915.json"
 GATE_FAILED = 1
 
 

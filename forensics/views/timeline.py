@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
-from math import ceil
+from itertools import pairwise
 from typing import Self
 
-from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from forensics.records import Blame, Finding
@@ -33,14 +32,14 @@ class _Column:
 
 
 class Timeline:
-    """A Rich renderable that takes findings one by one and stays small however many there are."""
+    """Takes findings one by one and stays small however many there are."""
 
     def __init__(self, metric: str | None) -> None:
         self.metric = metric
+        self.steps = 0
         self.current: int | None = None
         """The index of a step to point at."""
         self._columns: list[_Column] = []
-        self._steps = 0
         self._steps_per_column = 1
         self._low = float("inf")
 
@@ -57,13 +56,13 @@ class Timeline:
         if value is not None:
             self._low = min(self._low, value)
         column = _Column(step.index, step.index, value, finding.verdict.blame)
-        if self._steps % self._steps_per_column:
+        if self.steps % self._steps_per_column:
             column = self._columns.pop().join(column)
         elif len(self._columns) == _MOST_COLUMNS:
             self._columns = self._fitted(_MOST_COLUMNS // 2)
             self._steps_per_column *= 2
         self._columns.append(column)
-        self._steps += 1
+        self.steps += 1
 
     def lines(self, width: int, *, ascii_only: bool = False) -> list[Text]:
         """The metric, if there is one, and below it the verdicts."""
@@ -84,31 +83,24 @@ class Timeline:
             return ""
         steps = f"steps {self._columns[0].first} to {self._columns[-1].last}"
         peak = reduce(_Column.join, self._columns).peak
-        return (
-            steps
-            if peak is None
-            else f"{one_line(self.metric or '')} ({number(self._low)} to {number(peak)}), {steps}"
-        )
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield from self.lines(options.max_width, ascii_only=options.ascii_only)
+        if peak is None:
+            return steps
+        return f"{one_line(self.metric or '')} ({number(self._low)} to {number(peak)}), {steps}"
 
     def _fitted(self, width: int) -> list[_Column]:
-        size = ceil(len(self._columns) / max(width, 1)) or 1
-        return [
-            reduce(_Column.join, self._columns[at : at + size]) for at in range(0, len(self._columns), size)
-        ]
+        total = len(self._columns)
+        count = max(min(width, total), 1)
+        edges = [total * edge // count for edge in range(count + 1)]
+        return [reduce(_Column.join, self._columns[start:end]) for start, end in pairwise(edges) if total]
 
     def _curve(self, columns: list[_Column], blocks: str) -> list[Text]:
         high = reduce(_Column.join, columns).peak
         if high is None:
             return []
-        spread = (
-            high / 2 - self._low / 2
-        ) or 1  # Halved, so that the widest range of floats does not overflow.
+        spread = high / 2 - self._low / 2  # Halved, so that no range of floats overflows.
         curve = Text()
         for column in columns:
-            share = None if column.peak is None else (column.peak / 2 - self._low / 2) / spread
+            share = None if column.peak is None else (column.peak / 2 - self._low / 2) / (spread or 1)
             block = " " if share is None else blocks[round(share * (len(blocks) - 1))]
             curve.append(block, "blue" if column.blame is Blame.OK else VERDICT_STYLES[column.blame])
         return [curve]

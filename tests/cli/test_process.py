@@ -2,12 +2,15 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from forensics.cli import COMMANDS
+from tests.fake_ollama import HANG, FakeOllama
 
 REPLAY = [sys.executable, "-m", "forensics", "replay", "--offline", "--actions", "left,right"]
 HEAVY = {"ollama", "instructor", "openai", "httpx", "scipy", "numpy", "textual", "jinja2", "filelock"}
@@ -61,3 +64,19 @@ def test_every_command_has_help(cli, command):
 def test_version_and_a_mistyped_command(cli):
     assert cli("--version").stdout.startswith("forensics 0.")
     assert "Did you mean 'replay'" in cli("reply").stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_does_not_wait_for_requests_in_flight(log):
+    asked = threading.Event()
+    with FakeOllama() as fake:
+        fake.reply = lambda body: asked.set() or HANG
+        model = ["--parsers", "ollama", "--host", fake.host, "--model", fake.model, "--jobs", "2"]
+        command = [part for part in REPLAY if part != "--offline"]
+        with subprocess.Popen([*command, log, "--steps", ":4", *model], stderr=subprocess.DEVNULL) as process:
+            try:
+                assert asked.wait(60)
+                process.send_signal(signal.SIGINT)
+                assert process.wait(60) == 130
+            finally:
+                process.kill()

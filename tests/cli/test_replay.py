@@ -1,8 +1,12 @@
 import csv
+import gc
 import io
 import json
 
 import pytest
+
+from forensics.analysis.tally import Tally
+from forensics.records import Finding
 
 ACTIONS = ("--actions", "search_docs,ask_user,issue_refund")
 OK = {"thought": "Action: search_docs", "action": "search_docs"}
@@ -251,3 +255,17 @@ def test_an_error_that_quotes_the_log_is_redacted_too(cli, write):
     log = write({"thought": "Go.", "action": "hunter2"})
     assert "hunter2" in cli("replay", log, "--offline").stderr
     assert "hunter2" not in cli("replay", log, "--offline", "--redact", r"hunter\d").stderr
+
+
+@pytest.mark.parametrize("form", ["table", "jsonl", "csv"])
+def test_findings_are_not_kept(replay, write, monkeypatch, form):
+    alive, add = [], Tally.add
+
+    def watching(tally, finding):
+        add(tally, finding)
+        if finding.step.index == 299:
+            alive.append(sum(type(one) is Finding and one.step.id == form for one in gc.get_objects()))
+
+    monkeypatch.setattr(Tally, "add", watching)
+    replay(write(*[MISREAD | {"key": form}] * 300), "--id", "key", "--format", form)
+    assert 0 < alive[0] < 10

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from forensics.analysis.tally import Tally
-from forensics.records import Blame, Finding, InputError, Replay, Session
+from forensics.records import FAILURES, Blame, Finding, InputError, Replay, Session
 from forensics.views.replay.data import Results
 from forensics.views.timeline import Timeline
 from forensics.world import Outcome
@@ -25,10 +26,10 @@ class Cost(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Steps of one kind. Without a kind, they are the `ok` steps that a model parser disputes."""
+    """Steps of one kind, or the `ok` steps that a model parser disputes."""
 
     blame: Blame
-    kind: str | None
+    kind: str
     size: int
     examples: list[Example]
 
@@ -51,7 +52,7 @@ class Digest:
         self.baseline = baseline
         self.parts: list[Part] = []
         self.every_step: list[Example] = []
-        self._examples: defaultdict[tuple[Blame, str | None], list[Example]] = defaultdict(list)
+        self._examples: defaultdict[tuple[Blame, str], list[Example]] = defaultdict(list)
         self._disputed = 0
         for session, findings in results:
             self._read(session, findings)
@@ -75,24 +76,20 @@ class Digest:
         return self.parts if self.keep_all else self.parts[:MOST_SESSIONS]
 
     def groups(self) -> list[Group]:
-        """Parser faults first, then by size. Every kind gets an example before any gets two."""
-        sizes: dict[tuple[Blame, str | None], int] = {
-            key: size for key, size in self.tally.kinds.most_common() if key[0] is not Blame.OK
-        }
-        keys = sorted(sizes, key=lambda key: list(Blame).index(key[0]))
-        if self._disputed:
-            keys.append((Blame.OK, None))
-            sizes[Blame.OK, None] = self._disputed
-        turns = [
-            key for turn in range(EXAMPLES_PER_KIND) for key in keys if turn < self._most(key, sizes[key])
+        """Parser faults first, then by size. Examples are dealt out in turn, so that no verdict lacks one."""
+        ranked = [
+            [(blame, kind, size) for (of, kind), size in self.tally.kinds.most_common() if of is blame]
+            for blame in (*FAILURES, Blame.UNDECIDED)
         ]
-        shown = Counter(turns[:MOST_EXAMPLES])
-        return [Group(*key, sizes[key], self._examples[key][: shown[key]]) for key in keys]
-
-    @staticmethod
-    def _most(key: tuple[Blame, str | None], size: int) -> int:
-        """Where nothing failed, one example is enough."""
-        return 1 if key[0] is Blame.OK else size
+        turns = [key for rank in zip_longest(*ranked) for key in rank if key]
+        dealt = [key for turn in range(EXAMPLES_PER_KIND) for key in turns if turn < key[2]]
+        shown = Counter(dealt[:MOST_EXAMPLES])
+        groups = [Group(*key, self._examples[key[:2]][: shown[key]]) for keys in ranked for key in keys]
+        if self._disputed:
+            groups.append(
+                Group(Blame.OK, "disputed", self._disputed, self._examples[Blame.OK, "disputed"][:1])
+            )
+        return groups
 
     def _keep(self, session: Session, finding: Finding) -> None:
         verdict = finding.verdict
@@ -101,7 +98,7 @@ class Digest:
         if verdict.blame is not Blame.OK:
             examples = self._examples[verdict.blame, verdict.kind]
         elif verdict.disputed:
-            examples = self._examples[Blame.OK, None]
+            examples = self._examples[Blame.OK, "disputed"]
             self._disputed += 1
         else:
             return

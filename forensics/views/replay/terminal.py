@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import starmap
+from math import ceil
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
@@ -29,21 +30,24 @@ class _Hanging:
         longest_word = max(map(cell_len, self.body.plain.split()), default=0)
         if label.cell_len + min(longest_word, width // 2) > width or label.cell_len > width * 3 // 4:
             yield _trimmed(label)
-            label = Text("    ")
+            label = Text(" " * min(label.cell_len, 15, max(width - longest_word, 4)))
         for line in self.body.wrap(console, max(width - label.cell_len, 1), overflow="fold"):
             yield _trimmed(Text.assemble(label, line))
             label = Text(" " * label.cell_len)
 
 
 @dataclass
-class _Indented:
+class _Captioned:
     timeline: Timeline
-    indent: int
+    indent: str
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        width = min(options.max_width, MOST_WIDTH) - self.indent
+        width = max(min(options.max_width, MOST_WIDTH) - len(self.indent), 1)
+        crowding = self.timeline.steps / width
+        scale = f", about {ceil(crowding):,} to a column" if crowding > 1 else ""
+        yield _line(self.timeline.caption + scale, "dim", self.indent)
         for line in self.timeline.lines(width, ascii_only=options.ascii_only):
-            yield Text.assemble(" " * self.indent, line)
+            yield Text.assemble(self.indent, line)
 
 
 def _trimmed(line: Text) -> Text:
@@ -67,7 +71,8 @@ def page(digest: Digest) -> RenderableType:
         [_line(line, "dim") for line in wording.provenance(sessions)],
         [_line(wording.answer(digest.tally), "bold"), *map(_line, wording.caveats(digest))],
         list(_parsers(digest)),
-        list(_timelines(digest, sessions)),
+        list(_timelines(digest, sessions)) if digest.tally.steps > 1 else [],
+        list(_kinds(digest)),
         *(_every_step if digest.keep_all else _groups)(digest, sessions),
         list(_footer(digest)),
     ]
@@ -89,26 +94,26 @@ def _timelines(digest: Digest, sessions: Sequence[Session]) -> Iterator[Renderab
         if len(sessions) > 1:
             counts = ", ".join(f"{part.blames[blame]:,} {blame}" for blame in Blame if part.blames[blame])
             yield _line(f"{wording.short_name(part.session, sessions)}: {counts}", label="  ")
-        indent = 4 if len(sessions) > 1 else 2
-        yield _line(part.timeline.caption, "dim", " " * indent)
-        yield _Indented(part.timeline, indent)
+        yield _Captioned(part.timeline, " " * (4 if len(sessions) > 1 else 2))
     if hidden := len(digest.parts) - len(digest.shown_parts):
         yield _line(f"and {plural(hidden, 'more session')}, which --all shows", "dim", "  ")
 
 
+def _kinds(digest: Digest) -> Iterator[RenderableType]:
+    """An overview, where there are more kinds than the examples below show at a glance."""
+    if len(digest.groups()) > 2 or (digest.keep_all and digest.groups()):
+        yield _line("Kinds", "bold")
+        for blame, kinds in wording.kinds(digest).items():
+            yield _Hanging(Text(f"  {blame:11}", VERDICT_STYLES[blame]), Text(kinds))
+
+
 def _groups(digest: Digest, sessions: Sequence[Session]) -> Iterator[list[RenderableType]]:
-    bare: list[RenderableType] = []
     for group in digest.groups():
-        heading: list[RenderableType] = [_line(wording.group_title(group), VERDICT_STYLES[group.blame])]
+        heading = [_line(wording.group_title(group), VERDICT_STYLES[group.blame])]
         for session, finding in group.examples:
-            yield [
-                *heading,
-                _line(wording.step_title(session, finding, sessions), "bold", "  "),
-                *_card(finding),
-            ]
+            title = _line(wording.step_title(session, finding, sessions), "bold", "  ")
+            yield [*heading, title, *_card(finding)]
             heading = []
-        bare += heading
-    yield bare
 
 
 def _every_step(digest: Digest, sessions: Sequence[Session]) -> Iterator[list[RenderableType]]:

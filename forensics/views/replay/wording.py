@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from operator import attrgetter
 from pathlib import PurePath
 
@@ -24,6 +25,8 @@ def provenance(sessions: Sequence[Session]) -> list[str]:
     """What was read, and which field played which part."""
     sources = list(dict.fromkeys(session.source for session in sessions))
     title = sessions[0].name if len(sessions) == 1 else sources[0]
+    if title == "-":
+        title = "Standard input"
     if len(sources) > 1:
         title = plural(len(sources), "log")
     if len(sessions) > len(sources):
@@ -143,9 +146,17 @@ def notes(tally: Tally) -> str:
     return ", ".join(f"{note} {count:,}" for note, count in tally.notes.most_common())
 
 
+def kinds(digest: Digest) -> dict[Blame, str]:
+    by_blame = groupby(digest.groups(), attrgetter("blame"))
+    return {
+        blame: one_line(", ".join(f"{group.kind} {group.size:,}" for group in groups))
+        for blame, groups in by_blame
+    }
+
+
 def group_title(group: Group) -> str:
     hidden = f", {len(group.examples)} shown" if 0 < len(group.examples) < group.size else ""
-    return one_line(f"{group.blame}: {group.kind or 'disputed'} ({plural(group.size, 'step')}{hidden})")
+    return one_line(f"{group.blame}: {group.kind} ({plural(group.size, 'step')}{hidden})")
 
 
 def step_title(session: Session, finding: Finding, among: Sequence[Session]) -> str:
@@ -164,9 +175,11 @@ def step_title(session: Session, finding: Finding, among: Sequence[Session]) -> 
 def quotations(finding: Finding) -> list[tuple[str, Text]]:
     """What the model wrote, with the evidence marked in the text that was judged."""
     step, span = finding.step, finding.verdict.span
-    if step.declared is None:
-        return [("thought", excerpt(step.thought, span))]
-    return [("thought", excerpt(step.thought, None, 130)), ("declared", excerpt(step.declared, span))]
+    if step.declared is not None:
+        return [("thought", excerpt(step.thought, None, 130)), ("declared", excerpt(step.declared, span))]
+    if finding.verdict.kind == "truncated" and span and len(step.thought) - span[1] > 200:
+        return [("thought", excerpt(step.thought, span, 60)), ("ends", excerpt(step.thought, None, 130))]
+    return [("thought", excerpt(step.thought, span))]
 
 
 def what_ran(finding: Finding) -> str:
@@ -180,7 +193,7 @@ def what_ran(finding: Finding) -> str:
 def readings(finding: Finding) -> dict[str, list[str]]:
     """Each distinct reading, with the parsers that gave it."""
     parsers = defaultdict(list)
-    for name, reading in finding.readings.items():
+    for name, reading in sorted(finding.readings.items(), key=lambda item: not item[1].answered):
         parsers[describe(reading)].append(one_line(name) + _recorded(reading))
     return parsers
 
