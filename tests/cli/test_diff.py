@@ -35,7 +35,7 @@ def test_the_table_says_what_right_means_and_who_was_not_scored(diff, log):
     shown = diff(log)
     text = " ".join(shown.split())
     assert '"Right" is measured against the intent parser' in text
-    assert "not scored: the verdicts came from it" in text
+    assert "not scored, as the verdicts came from it" in text
     assert "not run" in text
     assert "Replayed: removes 1 of 1" in text
     assert max(map(len, shown.splitlines())) <= 80

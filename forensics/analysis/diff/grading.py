@@ -41,11 +41,12 @@ class Graded:
         }
         return cls(session, finding.step, finding.verdict, readings, grades)
 
-    def goes_right(self, parser: str) -> bool:
-        """Whether a loop with this parser would do as was meant. It runs its default in place of nothing."""
-        reading, space, meant = self.readings[parser], self.step.space, self.verdict.intended
-        defaults = parser != LOGGED and reading.answered and reading.action is None
-        return self.grades[parser] is Grade.RIGHT or bool(defaults and space and meant == space.default)
+    def would_run(self, parser: str) -> str | None:
+        """What a loop with this parser would do. It runs its default when the parser finds no action."""
+        reading, space = self.readings[parser], self.step.space
+        if reading.action is None and reading.answered and space and parser != LOGGED:
+            return space.default
+        return reading.action
 
     def as_json(self, parsers: Iterable[str]) -> dict[str, Any]:
         return {

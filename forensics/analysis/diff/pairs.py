@@ -21,25 +21,24 @@ class Switch:
     before: str
     after: str
     compared: int
-    """The steps on which both may be scored."""
+    """The steps that chose an action, and on which both may be scored."""
     fixed: Sequence[Graded]
     broken: Sequence[Graded]
     unscored: Sequence[Graded]
-    """Steps whose action would change, with nothing independent to say which parser is right."""
+    """The other steps whose action would change."""
 
     @classmethod
     def of(cls, before: str, after: str, steps: Sequence[Graded]) -> Self:
         compared, fixed, broken, unscored = 0, [], [], []
         for one in steps:
-            old, new = one.readings[before], one.readings[after]
-            if before in one.grades and after in one.grades:
+            old, new, meant = one.would_run(before), one.would_run(after), one.verdict.intended
+            if meant is not None and before in one.grades and after in one.grades:
                 compared += 1
-                was_right, is_right = one.goes_right(before), one.goes_right(after)
-                if is_right and not was_right:
+                if old != meant == new:
                     fixed.append(one)
-                elif was_right and not is_right:
+                elif old == meant != new:
                     broken.append(one)
-            elif old.answered and new.answered and old.action != new.action:
+            elif old != new and one.readings[before].answered and one.readings[after].answered:
                 unscored.append(one)
         return cls(before, after, compared, fixed, broken, unscored)
 

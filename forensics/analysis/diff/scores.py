@@ -96,10 +96,10 @@ def _note(parser: str, steps: Sequence[Graded], scored: int) -> str | None:
     readings = [one.readings[parser] for one in steps]
     asked = [reading for reading in readings if reading.status is not Status.NOT_RUN]
     if not asked:
-        return next((reading.detail.rstrip(".") for reading in readings if reading.detail), "not run")
+        return "not run"
     if parser == "intent":
         if not scored:
-            return "not scored: the verdicts came from it, and no step has a label"
+            return "not scored, as the verdicts came from it; labels (--labels) would score it"
         return (
             f"scored on labelled steps only ({scored:,} of {len(steps):,})" if scored < len(steps) else None
         )

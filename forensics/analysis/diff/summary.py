@@ -71,11 +71,9 @@ def _everyone(replays: Sequence[Replay]) -> list[str]:
     logged = [finding for finding in findings if finding.step.action_logged]
     if not logged:
         return names
-    parser = logged[0].step.parser
-    # One parser stands for the loop only if it ran at every step, and still reads each as it did then.
-    if parser in names and all(
-        one.step.parser == parser and one.readings[parser].action == one.step.executed for one in logged
-    ):
+    parser = logged[0].step.parser or names[0]
+    # A parser stands for the loop's only if it gives every action that was logged.
+    if parser in names and all(one.readings[parser].action == one.step.executed for one in logged):
         return [parser, *names]
     return [LOGGED, *names]
 

@@ -30,7 +30,7 @@ def _scores(diff: ParserDiff) -> Iterator[Block]:
     yield _measured_against(diff.reference)
     rows: list[Row] = [[card.parser, *_figures(card.overall, card.ran)] for card in diff.scorecards]
     yield Grid(("Parser", *_COUNTS), rows)
-    for note in dict.fromkeys(card.note for card in diff.scorecards if card.note):
+    for note in dict.fromkeys(card.note for card in diff.scorecards if card.note and card.ran):
         yield f"{', '.join(card.parser for card in diff.scorecards if card.note == note)}: {note}."
     yield (
         "Ranges are 95% intervals. A step that fell back on the default also counts as right or as wrong. "
@@ -114,7 +114,7 @@ def _switches(switches: Sequence[Switch], limit: int | None) -> Iterator[Block]:
     if not switches:
         return
     before = "the parser that ran" if switches[0].before == LOGGED else switches[0].before
-    yield f"From {before} to another, where both can be scored, with McNemar's exact test."
+    yield f"From {before} to another, on steps with a known choice, by McNemar's exact test."
     yield Grid(("To", "Compared", "Fixes", "Breaks", "Test", "Result"), [*map(_switch_row, switches)])
     if len(switches) == 1:
         yield from _changed_steps(switches[0], limit)
@@ -133,7 +133,7 @@ def _switch_row(switch: Switch) -> Row:
 def _changed_steps(switch: Switch, limit: int | None) -> Iterator[Block]:
     for change, steps in switch.changes.items():
         for one in steps[:limit]:
-            meant = [] if change == "unscored" else [f"meant: {one.verdict.intended or 'no single action'}"]
+            meant = [] if change == "unscored" else [f"meant: {one.verdict.intended}"]
             read = [f"{name}: {describe(one.readings[name])}" for name in (switch.before, switch.after)]
             yield Entry(f"{_CHANGES[change]}: {_place(one)}", meant + read, one)
         if limit is not None and len(steps) > limit:
@@ -150,6 +150,8 @@ def _failures(kinds: Sequence[FailureKind]) -> Iterator[Block]:
         yield "The failures in the logs by kind, the one that cost the most steps first."
     for one in kinds:
         lines = [f"{one.remedy.measure.capitalize()}: {one.remedy.advice}", _replayed(one)]
+        if one.effect and one.effect.removes < one.cost.hits:
+            lines.append("For the rest: constrained decoding, which leaves no wording to misread.")
         if one.read_right_by:
             others = ", ".join(f"{name} ({count:,})" for name, count in one.read_right_by.items())
             lines.append(f"Read correctly by {others}.")

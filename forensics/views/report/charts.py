@@ -83,7 +83,7 @@ class Chart:
         columns = min(max(_LINE_POINTS // (2 * len(series)), 10), 400)
         thinned = [one._replace(points=_outline(one.points, columns)) for one in series]
         return cls(
-            title, x_label, Axis.covering((p.x for p in points), 5), Axis.covering(heights, 5), thinned
+            title, x_label, Axis.covering((p.x for p in points), 7), Axis.covering(heights, 5), thinned
         )
 
     def left(self, x: float) -> float:
@@ -98,7 +98,7 @@ class Chart:
 
 
 def thin(marks: Sequence[Mark], most: int) -> list[Mark]:
-    """If there are more than `most`, keep the first of each verdict in each stretch of the axis."""
+    """If there are more than `most`, keep the middle one of each verdict in each stretch of the axis."""
     if len(marks) <= most:
         return list(marks)
     axis = Axis.covering((mark.x for mark in marks), 20)
@@ -106,7 +106,7 @@ def thin(marks: Sequence[Mark], most: int) -> list[Mark]:
     groups: dict[tuple[Blame, int], list[Mark]] = {}
     for mark in marks:
         groups.setdefault((mark.blame, int(axis.place(mark.x) * stretches / 100.01)), []).append(mark)
-    return [first._replace(others=len(others)) for first, *others in groups.values()]
+    return [group[len(group) // 2]._replace(others=len(group) - 1) for group in groups.values()]
 
 
 def _outline(points: Sequence[Point], columns: int) -> Sequence[Point]:

@@ -1,12 +1,12 @@
 """The runs of a report, and their metrics over time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from forensics.analysis.runs import Run
-from forensics.records import Blame, Step
+from forensics.records import FAILURES, Blame, Step
 from forensics.views.report.charts import Chart, Mark, Point, Series, thin
 
 QUEUE_METRICS = {
@@ -19,7 +19,8 @@ CLOCK = "elapsed_minutes"
 LINE_STYLES = 6
 """With more runs than this, their lines look alike, and the reader singles one out."""
 
-_LEAD_MARKS, _SIDE_MARKS, _STRIP_MARKS = 240, 45, 40
+_LEAD_MARKS, _SIDE_MARKS, _STRIP_MARKS = 300, 180, 90
+_LANES = {Blame.PARSER: 14, Blame.MODEL: 38, Blame.HARNESS: 62, Blame.UNDECIDED: 86}
 
 
 @dataclass(frozen=True)
@@ -33,24 +34,24 @@ class Track:
 
     @property
     def strip(self) -> list[Mark]:
-        """The steps that are not ok, each placed from 0 to 100 by its turn in the run."""
+        """The steps that are not ok, in percent of a strip: across by turn, and down by verdict."""
         findings = self.run.replay.findings
         marks = [
             Mark(
-                round(100 * (at + 0.5) / len(findings), 2), 0, one.verdict.blame, self.number, one.step.index
+                round(100 * (at + 0.5) / len(findings), 2), _LANES[blame], blame, self.number, one.step.index
             )
             for at, one in enumerate(findings)
-            if one.step.space and one.verdict.blame is not Blame.OK
+            if one.step.space and (blame := one.verdict.blame) in _LANES
         ]
         return thin(marks, _STRIP_MARKS)
 
-    def series(self, metric: str, clock: str | None, most_marks: int) -> Series:
+    def series(self, metric: str, clock: str | None, marked: Collection[Blame], most_marks: int) -> Series:
         points, marks = [], []
         for finding in self.run.replay.findings:
             step, blame = finding.step, finding.verdict.blame
             if metric in step.metrics:
                 points.append(Point(step.metrics[clock] if clock else step.index, step.metrics[metric]))
-                if step.space and blame is not Blame.OK:
+                if step.space and blame in marked:
                     marks.append(Mark(points[-1].x, points[-1].y, blame, self.number, step.index))
         return Series(self.name, self.style, points, thin(marks, most_marks), self.number)
 
@@ -77,8 +78,9 @@ def timelines(tracks: Sequence[Track], metric: str | None) -> list[Chart]:
         ]
         if steps:
             clock = _clock(steps)
-            most = max((_SIDE_MARKS if charts else _LEAD_MARKS) // len(tracks), 1)
-            series = [one for track in tracks if (one := track.series(name, clock, most)).points]
+            marked, most = (FAILURES, _SIDE_MARKS) if charts else (_LANES.keys(), _LEAD_MARKS)
+            every = (track.series(name, clock, marked, max(most // len(tracks), 1)) for track in tracks)
+            series = [one for one in every if one.points]
             charts.append(
                 Chart.of(QUEUE_METRICS.get(name, name), "minutes" if clock else "step", series, include=())
             )
