@@ -15,7 +15,7 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 _ADVERB = r"(?:(?:\w+ly|now|just|also|still|therefore|thus|then|instead|hereby|do|rather) )"
 _PICK = "choose|pick|select|opt|decide|vote|go (?:with|for)|settle on|commit"
-_PICKING = "choosing|picking|selecting|opting|going (?:to|with|for)|sticking with|switching to|calling|using"
+_PICKING = "choosing|picking|selecting|opting|taking|going (?:to|with|for)|sticking with|switching to|calling|using"
 _PICKED = "chosen|chose|decided|selected|picked|opted|settled"
 _LABEL = rf"(?:[a-z]+_)?(?:{'|'.join(sorted(LABELS))}|tool_call)(?:_[a-z]+)?"
 _CHOICE = (
@@ -134,6 +134,9 @@ PROVISO = _compile(r"""
 """)
 """Later in its clause, these make a choice a supposition."""
 
+OBJECTION = _compile(r"(?:but|yet|except)(?: \S+){0,8}? (?:not|no|too|would|first|instead|costs?|risks?)")
+"""After a leaning, this withdraws it."""
+
 FINITE_VERB = _compile(r"is|are|was|were|has|have|had|will|would|can|could|may|might|does|means|seems")
 
 TAKING_BACK = _compile(r"""
@@ -144,6 +147,7 @@ TAKING_BACK = _compile(r"""
 """)
 SECOND_THOUGHTS = _compile(r"actually|instead(?! of)|however|but|final|corrected|revised|updated|ultimately")
 ADDITION = _compile(r"also|additionally|in addition|as well|too|plus|simultaneously|at the same time|then")
+ALSO_DOING = _compile(r"(?:i|we) (?:\w+ )?also")
 
 _CANNOT = rf"(?:i|we) {_ADVERB}?(?:can not|will not|refuse to|decline to|(?:am|are) (?:unable|not able|not going) to)"
 

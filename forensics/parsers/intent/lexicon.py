@@ -79,7 +79,8 @@ FILLERS = _words("""
     action option choice number letter tool function command following next one both either only
     of course please my our best moderate small light quick full named called as settle switch
     recommend suggest prefer want plan intend towards toward had better should must will would
-    mark classify label rate
+    mark classify label rate continue keep prioritize prioritise focus ready
+    task step steps measure approach decision moment initiative strategy immediate necessary appropriate
 """)
 """Words that may stand between a cue and its action without changing what the sentence does."""
 
@@ -126,7 +127,7 @@ SYNONYMS = [
     normal usual regular standard steady
     current present same existing
     task job item
-    process handle work
+    process handle
     take accept admit receive
     intake inflow arrival influx admission incoming
     new additional further fresh

@@ -9,7 +9,7 @@ from forensics.parsers.intent.strangers import find_strangers
 from forensics.parsers.intent.vocabulary import Vocabulary
 from forensics.parsers.intent.words import BREAKS, Words
 
-_GLUE = frozenset({":", "-", "(", ")", ",", "=", "which", "is", "to", "namely", "means", "the", "or", "for"})
+_GLUE = frozenset({":", "-", "(", ")", ",", "=", "which", "is", "to", "namely", "means", "involves", "the", "or", "for"})
 _NUMBER_LEADS = lexicon.OPTION_WORDS | {"\n", ":", "=", "(", "-", ",", "and", "or", "is", "be", "with", "for"}
 _PICKING = frozenset({"choose", "pick", "select", "take", "choosing", "boxed", "<action>", "<answer>"})
 
@@ -152,11 +152,11 @@ def _as_one(words: Words, first: Mention, second: Mention) -> Mention | None:
         return strong if strong.action in weak.candidates else None
     is_number = [words[mention.start].isdecimal() or mention.form is Form.NUMBER for mention in (first, second)]
     if strong.form is not Form.SYMBOL and any(is_number):
-        # When a number and a name disagree, the name wins. Looser words may be the ones at fault.
+        # When a number and a name disagree, the name wins. So does a description.
         number, other = (first, second) if is_number[0] else (second, first)
         if other.form is Form.VAGUE and number.action in other.candidates:
             return number
-        if other.form is Form.PARAPHRASE and words[number.start - 1] != "\n":
+        if other.form is Form.PARAPHRASE and "to" in gap[:1]:  # It may be the purpose, not a gloss.
             return Mention(first.start, second.end, Form.DOUBTFUL)
         other.number_mismatch = words[number.start - 1] != "\n"
         return other

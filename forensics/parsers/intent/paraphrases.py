@@ -84,9 +84,11 @@ def _is_enough(fit: _Fit, is_own_verb: bool, meant: list[str], verb: int) -> boo
         return True
     if fit.strays >= min(len(objects) + 1, _MOST_STRAY_WORDS + 1):
         return False
-    return any(
-        (shared := len(objects & phrase)) and (shared >= 2 or 2 * (shared + 1) > len(phrase) + 1)
-        for phrase in meaning.phrases
+    # One object will do for a short phrase, if it comes with that phrase's verb or is part of the name.
+    return len(objects - {meant[verb]}) > 1 or any(
+        len(rest) <= 2 and not objects.isdisjoint(rest) and (its_verb == meant[verb] or objects <= meaning.name)
+        for its_verb, rest in meaning.phrases
+        if not (its_verb != meant[verb] and meant[verb] in meaning.objects - meaning.name)
     )
 
 

@@ -27,7 +27,7 @@ def resolve(words: Words, mentions: list[Mention], vocabulary: Vocabulary) -> Re
     if several := _joined_to(choice, mentions):
         return _several(words, several, mentions)
     if len({_meant(mention) for mention in leaders}) > 1:
-        return _rival_choices(words, leaders, mentions)
+        return _rival_choices(words, leaders, mentions, vocabulary.space.default)
     if doubt := _doubt(words, leaders, commitments, mentions):
         return _unclear(words, mentions, doubt)
     if choice.action is not None:
@@ -97,12 +97,14 @@ def _several(words: Words, group: list[Mention], mentions: list[Mention]) -> Rea
     return _none(words, "several_actions", group[0].start, group[-1].end, mentions)
 
 
-def _rival_choices(words: Words, leaders: list[Mention], mentions: list[Mention]) -> Reading:
+def _rival_choices(words: Words, leaders: list[Mention], mentions: list[Mention], default: str | None) -> Reading:
     first = leaders[0]
     rival = next(mention for mention in leaders if _meant(mention) != _meant(first))
     lead = words.before(rival.start)
     is_added = "then" not in lead and cues.ADDITION.search(" ".join(lead))
-    if is_added and first.action and rival.action and first.stance is not Stance.LEANING:
+    # Carrying on as usual may be only the background to the other choice.
+    is_background = any(one.action == default and one.form in _PROSE for one in (first, rival))
+    if is_added and first.action and rival.action and first.stance is not Stance.LEANING and not is_background:
         return _none(words, "several_actions", first.start, rival.end, mentions)
     return _unclear(words, mentions, "The reply commits to different actions in different places.")
 
@@ -120,7 +122,7 @@ def _doubt(words: Words, leaders: list[Mention], commitments: list[Mention], men
         if _meant(mention) == _meant(choice):
             if mention.stance is Stance.NEGATED and mention.start > agreeing[-1].start and mention.is_code:
                 return "The reply chooses an action and then rejects it."
-        elif mention.stance in COMMITTING and _is_rival(words, mention, choice, is_later):
+        elif mention.stance in (*COMMITTING, Stance.PASSING) and _is_rival(words, mention, choice, is_later):
             return "The reply commits to different actions in different places."
     if choice.stance is not Stance.FIELD and _turns_away(rest, choice):
         return "The reply goes on to choose something that was not recognised."
@@ -129,6 +131,9 @@ def _doubt(words: Words, leaders: list[Mention], commitments: list[Mention], men
 
 def _is_rival(words: Words, other: Mention, choice: Mention, is_later: bool) -> bool:
     """Whether a weaker commitment to something else is too strong to pass over."""
+    if other.stance is Stance.PASSING:
+        is_added = is_later and choice.stance is not Stance.FIELD and other.form is Form.NAME
+        return is_added and bool(cues.ALSO_DOING.search(" ".join(words.before(other.start))))
     if choice.stance is Stance.FIELD:
         return is_later and other.stance is Stance.CHOSEN and _rank(other) == 3 and not other.stands_alone
     if choice.stance is Stance.LEANING or choice.form in _PROSE:

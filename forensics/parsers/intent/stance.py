@@ -211,7 +211,7 @@ def _by_tail(words: Words, mention: Mention, left: list[str], right: list[str]) 
     if stance not in COMMITTING:
         return stance
     clause = right[: next((at for at, word in enumerate(right) if word in _NEW_CLAUSE), None)]
-    is_withdrawn = "but" in right and stance is Stance.LEANING and not mention.stands_alone
+    is_withdrawn = stance is Stance.LEANING and not mention.stands_alone and cues.OBJECTION.search(" ".join(right))
     if is_question or is_withdrawn or cues.PROVISO.search(" ".join(clause[:8])):
         return Stance.SUPPOSED
     return Stance.PAST if cues.RECOLLECTION.match(" ".join(clause)) else stance

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from forensics.parsers.folding import fold
 from forensics.parsers.intent import lexicon
-from forensics.parsers.intent.words import Words, concepts, stem
+from forensics.parsers.intent.words import Words, concept, concepts, stem
 from forensics.records import Action, ActionSpace
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
@@ -26,8 +26,8 @@ class Meaning:
     """The concept that opens each phrase."""
     own_verbs: frozenset[str]
     """The same words as stems, to tell them from their synonyms."""
-    phrases: tuple[frozenset[str], ...]
-    """The rest of each phrase."""
+    phrases: tuple[tuple[str, frozenset[str]], ...]
+    """Each phrase as its verb and its objects."""
     objects: frozenset[str]
     sizes: frozenset[str]
     """The numbers in the name, which a paraphrase has to give."""
@@ -92,8 +92,10 @@ def _meaning(action: Action) -> Meaning:
         if content and (words is name_parts or words[0] not in lexicon.FUNCTION_WORDS):
             verbs.add(found[content[0]])
             own_verbs.add(stem(words[content[0]]))
-            phrases.append(frozenset(found[index] for index in content[1:]))
-    objects = frozenset().union(*phrases)
+            phrases.append((found[content[0]], frozenset(found[index] for index in content[1:])))
+            if found[content[0]] == concept("keep") and len(content) > 3 and words[content[1]].endswith("ing"):
+                verbs.add(found[content[1]])  # To keep doing a thing is to do it.
+    objects = frozenset().union(*(rest for _, rest in phrases))
     sizes = frozenset(one for one in objects if one.rstrip("%") in name and one[0].isdigit())
     return Meaning(
         action.name, tuple(name_parts), name, frozenset(verbs), frozenset(own_verbs), tuple(phrases), objects, sizes
