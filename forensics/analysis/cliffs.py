@@ -113,19 +113,20 @@ def unchosen_default(findings: Sequence[Finding]) -> Result | None:
     """How much of the default action, which a loop runs when it has nothing better, was nobody's choice."""
     default = _default(findings)
     verdicts = [finding.verdict for finding in findings if default and finding.verdict.executed == default]
-    causes = Counter((verdict.blame, verdict.kind) for verdict in verdicts if verdict.blame in FAILURES)
-    if not causes:
+    failures = [verdict for verdict in verdicts if verdict.blame in FAILURES]
+    if not failures:
         return None
-    rate = Rate(causes.total(), len(verdicts))
-    listed = ", ".join(f"{count:,} {blame} ({kind})" for (blame, kind), count in causes.most_common(5))
+    rate, blames = Rate(len(failures), len(verdicts)), Counter(verdict.blame.value for verdict in verdicts)
+    ((kind, count),) = Counter(verdict.kind for verdict in failures).most_common(1)
+    listed = ", ".join(f"{blame} {steps:,}" for blame, steps in blames.most_common())
     return Result(
         Question.CLIFF,
         "unchosen_default",
         claim=f"The default, {default}, ran without having been chosen",
         evidence=f"in {with_interval(rate, 'step')} at which it ran",
         method="count",
-        counts={"steps": rate.total} | Counter(verdict.blame.value for verdict in verdicts),
-        remarks=(f"By verdict: {listed}{', and others' if len(causes) > 5 else ''}.",),
+        counts={"steps": rate.total, **blames},
+        remarks=(f"By verdict: {listed}. The commonest failure is {kind} ({count:,}).",),
         details={"action": default, "share": rate.as_json()},
     )
 

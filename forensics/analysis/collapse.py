@@ -85,7 +85,8 @@ def _words(finding: Finding) -> Words:
     """The distinct words of a thought. All numbers are one word: a countdown is still a repetition."""
     thought = finding.step.thought.strip().casefold()
     words = _WORD.findall(_NUMBER.sub("0", thought)) or thought.split()
-    return frozenset() if finding.verdict.intended and len(words) < BARE_CHOICE else frozenset(words)
+    chose = finding.verdict.intended or finding.step.executed
+    return frozenset() if chose and len(words) < BARE_CHOICE else frozenset(words)
 
 
 def _alike(first: Words, second: Words) -> bool:

@@ -75,9 +75,10 @@ def compare(replays: Sequence[Replay], *, threshold: float | None = None, seed: 
     runs = distinct(given)
     metric = next((replay.session.metric for replay in replays if replay.session.metric), None)
     sample = Sample.of(runs, metric or "")
-    groups, found = group_runs(runs), [stretches(run) for run in runs]
+    whole = [run for run in runs if not run.cut_short]
+    groups, found = group_runs(whole), [stretches(run) for run in runs]
 
-    results = [*contrasts(groups, seed), *strategies(runs, metric if len(sample) else None, seed)]
+    results = [*contrasts(groups, seed), *strategies(whole, metric if len(sample) else None, seed)]
     if len(sample):
         results += [*trends(sample, seed), *cliffs(sample, seed, threshold)]
     if default := unchosen_default([finding for run in runs for finding in run.replay.findings]):
@@ -91,6 +92,8 @@ def compare(replays: Sequence[Replay], *, threshold: float | None = None, seed: 
 def _notes(runs: Sequence[Run], copies: int, sample: Sample) -> Iterator[str]:
     if copies:
         yield f"Left out as copies of another: {plural(copies, 'run')}."
+    if unfinished := [run.replay.session.name for run in runs if run.cut_short]:
+        yield f"Cut short, and so left out of groups and strategies: {', '.join(unfinished)}."
     if any(len({logged(f.step, "run_id") for f in run.replay.findings}) > 1 for run in runs):
         yield "A log holds several values of run_id: to compare them as runs, give --split run_id."
     judged = [finding for run in runs for finding in run.replay.findings if finding.step.space]

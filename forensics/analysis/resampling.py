@@ -16,6 +16,8 @@ from forensics.analysis.proportions import ALPHA, Interval
 Array = NDArray[Any]
 
 SHUFFLES = 1999
+LARGE = 5000
+"""Above this many steps, half the shuffles have to do."""
 DRAWS = 500
 """For an interval, which needs fewer than a small p-value does."""
 SETTLED = 100
@@ -23,7 +25,8 @@ SETTLED = 100
 MANY_SERIES = 20
 _PIECE_PER_LAG = 15
 """Pieces this many times as long as a streak's reach lose about a fifteenth of its variance at the cuts."""
-_BATCH_CELLS = 500_000
+_PLACES = 2**20
+_BATCH_CELLS = 100_000
 
 
 def codes(keys: Iterable[object]) -> Array:
@@ -75,16 +78,19 @@ class Resampler:
 
     def shuffles(self, count: int | None = None) -> Iterator[Array]:
         """Batches of reorderings. Each series is rotated, cut into pieces, and its pieces shuffled."""
-        at = np.arange(len(self.series))
-        lengths = np.bincount(self.series)
-        start, length = (np.cumsum(lengths) - lengths)[self.series], lengths[self.series]
-        for size in batches(count or SHUFFLES, len(at)):
-            draws = self.rng.random((size, len(at)))
-            # A small draw starts a piece and, scaled up, is that piece's random place in the new order.
-            starts = np.maximum.accumulate(np.where(draws * self.piece < 1, at, start), axis=1)
-            places = np.take_along_axis(draws * self.piece % 1, starts, axis=1)
-            order = np.argsort(self.series + places, axis=1, kind="stable")
-            turns = self.rng.integers(np.maximum(lengths, 1), size=(size, len(lengths)))
+        steps, lengths = len(self.series), np.bincount(self.series)
+        at, start, length = (
+            np.arange(steps),
+            (np.cumsum(lengths) - lengths)[self.series],
+            lengths[self.series],
+        )
+        for size in batches(count or SHUFFLES // (2 if steps > LARGE else 1), steps):
+            cuts = self.rng.random((size, steps), dtype=np.float32) * self.piece < 1
+            pieces = np.cumsum(cuts | (at == start)).reshape(size, steps) - 1
+            places = self.rng.integers(_PLACES, size=pieces[-1, -1] + 1)[pieces]
+            # By series, then by the piece's new place, then by step: one plain sort, which is the fastest.
+            order = np.sort((self.series * _PLACES + places) * steps + at, axis=1) % steps
+            turns = self.rng.integers(lengths, size=(size, len(lengths)))
             yield start + (order + turns[:, self.series]) % length
 
     def draws(self, statistic: Callable[[Array], Array]) -> Array:

@@ -56,6 +56,15 @@ class Run:
         """False for a free conversation, in which there is nothing to give a verdict on."""
         return any(finding.step.space for finding in self.replay.findings)
 
+    @property
+    def cut_short(self) -> bool:
+        """Whether the log stops well before the minute to which its settings say it was to run."""
+        last = self.replay.findings[-1].step
+        match last.fields:
+            case {"settings": {"minutes": float(planned) | int(planned)}}:
+                return last.metrics.get("elapsed_minutes", planned) < planned - 1
+        return False
+
     def share(self, blame: Blame) -> float | None:
         """The share of the steps that have this verdict."""
         summary = self.replay.summary

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import mannwhitneyu, rankdata
 
-from forensics.analysis.proportions import Rate, band_cuts, band_names
+from forensics.analysis.proportions import MIN_EVENTS, Rate, band_cuts, band_names
 from forensics.analysis.resampling import Array, centred, chance_of
 from forensics.analysis.results import Effect, Question, Result, p_text, with_interval
 from forensics.analysis.samples import Sample, meant_default
@@ -22,7 +22,7 @@ Event = Callable[[Finding], bool]
 
 SLIPS = {"format_slip": "format slips", "no_action_line": "replies with no action line"}
 _RAW_MISLEADS = {
-    Blame.PARSER: "that meant the default, or no one action, where a misread could not show",
+    Blame.PARSER: "where a misread could not show, as when the default was meant",
     Blame.MODEL: "with no reply or no verdict",
 }
 _MAX_EXACT = 500
@@ -43,15 +43,13 @@ def failure_trend(sample: Sample, blame: Blame, seed: int = 0) -> Result:
     exposed = sample.could_show(blame)
     result = _trend(exposed, failed, f"{blame}_failures", f"{blame} failures", seed)
     raw, words = _pooled(sample, failed)
-    remarks = []
-    if raw["hits"] and len(exposed) < len(sample):
-        remarks.append(f"The raw figure ({words}) can mislead: it counts steps {_RAW_MISLEADS[blame]}.")
-    elif raw["hits"]:
-        remarks.append(f"The raw figure ({words}) ignores streaks, and that runs and agents differ.")
+    narrowed = len(exposed) < len(sample)
+    flaw = f"counts steps {_RAW_MISLEADS[blame]}, and " if narrowed else ""
+    remark = f"The raw figure ({words}) can mislead: it {flaw}takes all steps as alike and independent."
     return replace(
         result,
-        claim=f"{result.claim}, where one could have shown" if len(exposed) < len(sample) else result.claim,
-        remarks=tuple(remarks),
+        claim=f"{result.claim}, where one could have shown" if narrowed else result.claim,
+        remarks=(remark,) if raw["p_value"] is not None else (),
         details={**result.details, "raw": raw},
     )
 
@@ -61,6 +59,8 @@ def slip_trend(sample: Sample, note: str, seed: int = 0) -> Result:
     within = chosen.within(lambda finding: finding.verdict.intended)
     result = _trend(within, _noted(note), note, SLIPS[note], seed)
     raw, words = _pooled(chosen, _noted(note))
+    if raw["p_value"] is None:
+        return result
     remarks = [f"The raw figure ({words}) can mislead: the wording follows the action chosen."]
     details = {**result.details, "raw": raw}
     if chosen.flags(meant_default).any():
@@ -87,7 +87,7 @@ def _trend(sample: Sample, event: Event, name: str, subject: str, seed: int) -> 
         evidence=with_interval(rate, "step") if rate.total else "no such step",
         method="Mann-Whitney",
         counts={"events": rate.hits, "steps": rate.total},
-        too_few="events" if rate.too_few else "comparable steps",
+        too_few="events" if rate.hits < MIN_EVENTS else "contrasting steps",
         details={"metric": sample.metric, "pooled": pooled, "bands": _bands(sample, events)},
     )
     contrast, levels = centred(events, sample.series), centred(sample.levels, sample.series)

@@ -46,7 +46,7 @@ def test_a_shift_that_the_agent_chose_is_traced_to_it():
     steps = [finding(at, strain, intended=OTHERS[int(strain > 0.4)]) for at, strain in enumerate(strains)]
     result = named(cliffs(sample_of([replay(steps)])), "actions")
     assert result.details["threshold"] == max(strains[strains <= 0.4])
-    assert abs(result.details["shift_by_verdict"]["ok"]) == 1
+    assert abs(result.details["shift_by_verdict"]["ok"]) == pytest.approx(1)
 
 
 def test_a_steady_slope_is_not_called_a_cliff():

@@ -36,7 +36,7 @@ def test_two_thoughts_in_turn_are_a_collapse():
     [
         run_of(varied(2000)),
         run_of([STUCK, STUCK, OTHER]),
-        run_of([""] * 9, blame="model"),
+        run_of([""] * 9, blame="undecided"),
         run_of(["Action: pause_intake"] * 9),
         run_of([STUCK] * 9, blame="harness"),
     ],

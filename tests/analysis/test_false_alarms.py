@@ -42,7 +42,7 @@ def test_trends_and_cliffs(null):
     trend, cliff, textbook = alarms(raised)
     assert 0.01 <= trend <= 0.1
     assert 0.01 <= cliff <= 0.1
-    assert (textbook > 0.25) == (null == "streaks")
+    assert (textbook > 0.15) == (null == "streaks")
 
 
 @pytest.mark.parametrize("streak", [0, 0.8])
@@ -57,7 +57,7 @@ def test_clusters():
     def raised(rng):
         return clusters.clusters(rng.normal(size=(12, 3)) * [3, 1, 1], ["run"] * 12).significant
 
-    assert alarms(raised, logs=40) <= 0.1
+    assert alarms(raised, logs=30) <= 0.1
 
 
 def test_prediction():

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from forensics.analysis.comparison import compare
 from forensics.analysis.groups import contrasts, group_runs
 from forensics.analysis.results import Answer
 from forensics.experiments.setup import Feedback, Setup
@@ -51,6 +52,12 @@ def test_a_control_is_named_by_how_it_departs_from_the_original():
     setups = [Setup(feedback=Feedback.NONE), Setup(constrain=True), Setup()]
     groups = group_runs(run for setup in setups for run in runs_of(setup, [0.5]))
     assert [group.condition.control for group in groups] == ["none", "feedback=none", "constrain"]
+
+
+def test_a_run_that_was_cut_short_joins_no_group():
+    comparison = compare([run.replay for run in runs_of(Setup(minutes=60), [0.9])])
+    assert comparison.groups == []
+    assert "Cut short" in comparison.notes[0]
 
 
 def test_groups_that_differ_in_two_things_are_not_compared():

@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from forensics.analysis.cliffs import cliffs
 from forensics.analysis.comparison import compare
 from forensics.analysis.results import Answer
-from forensics.analysis.runs import replay_any
+from forensics.analysis.runs import Run, replay_any
+from forensics.analysis.samples import Sample
 from forensics.attribution import Examiner
 from forensics.formats import LogOptions, open_logs
 from tests.analysis.simulated import named
@@ -65,7 +67,8 @@ def test_agoras_idling_is_lost_replies_and_its_cliff_is_in_trading(agora):
 
 
 def test_agoras_lost_replies_on_either_side_of_energy_20(agora):
-    result = named(compare(agora, threshold=20).sections["cliff"], "harness_failures")
+    found = cliffs(Sample.of(map(Run, agora), "resources_before.energy"), at=20)
+    result = next(result for result in found if result.name == "harness_failures")
     sides = [(result.details[side]["hits"], result.details[side]["total"]) for side in ("below", "above")]
     assert sides == [(18, 261), (103, 1913)]
     assert "need not be a cliff" in result.sentence
