@@ -22,6 +22,8 @@ MAX_PERIOD = 3
 BARE_CHOICE = 5
 """A reply of fewer words that picks an action is only that choice, and to choose alike is not collapse."""
 
+_EVALUATIONS = ("inspect", "lm-eval", "mmlu-pro", "openai-batch")
+"""Formats whose rows answer separate questions, so that any short reply is only a choice."""
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _WORD = re.compile(r"[\u3040-\u9fff]|\w+")
 
@@ -47,14 +49,15 @@ class Stretch:
 
 
 def stretches(run: Run) -> list[Stretch]:
-    found = (stretch for series in run.series for stretch in _stretches(series))
+    answers = run.replay.session.format in _EVALUATIONS
+    found = (stretch for series in run.series for stretch in _stretches(series, answers))
     return sorted(found, key=lambda stretch: stretch.onset)
 
 
-def _stretches(series: Sequence[Finding]) -> Iterator[Stretch]:
+def _stretches(series: Sequence[Finding], answers: bool) -> Iterator[Stretch]:
     # What the harness wrote in place of a reply repeats too, but is not the model's.
     replies = [finding for finding in series if not _is_placeholder(finding)]
-    words = [_words(finding) for finding in replies]
+    words = [_words(finding, answers) for finding in replies]
     periods = [
         next((back for back in range(1, min(at, MAX_PERIOD) + 1) if _alike(words[at], words[at - back])), 0)
         for at in range(len(words))
@@ -81,11 +84,11 @@ def _is_placeholder(finding: Finding) -> bool:
     return finding.step.lost is not None or finding.verdict.kind == "transport_error"
 
 
-def _words(finding: Finding) -> Words:
+def _words(finding: Finding, is_answer: bool) -> Words:
     """The distinct words of a thought. All numbers are one word: a countdown is still a repetition."""
     thought = finding.step.thought.strip().casefold()
     words = _WORD.findall(_NUMBER.sub("0", thought)) or thought.split()
-    chose = finding.verdict.intended or finding.step.executed
+    chose = is_answer or finding.verdict.intended
     return frozenset() if chose and len(words) < BARE_CHOICE else frozenset(words)
 
 

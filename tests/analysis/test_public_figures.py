@@ -82,3 +82,7 @@ def test_collapse_covers_the_boredom_studys_labels_and_finds_one_more(shared_dat
     assert labels == [None, 23, None, 9]
     assert [[(one.onset, one.end) for one in run] for run in comparison.stretches] == expected
     assert "labels agree on 3 of 4 runs" in named(comparison.results, "collapse").sentence
+
+
+def test_an_evaluations_yes_and_no_are_not_collapse(shared_data):
+    assert compare(replays_of(shared_data / "inspect" / "popularity.eval")).stretches == [[]]
