@@ -107,5 +107,7 @@ def main(args: Sequence[str] | None = None) -> None:
         app(args, prog_name="forensics", windows_expand_args=False)
     except SystemExit as done:
         if done.code == INTERRUPTED and threading.active_count() > 1:
-            os._exit(INTERRUPTED)  # Python would first wait for every request that --jobs has in flight.
+            # Python would wait for every request that --jobs has in flight. Only remove temporary files.
+            atexit._run_exitfuncs()
+            os._exit(INTERRUPTED)
         raise

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from forensics.cli.options import pacing
+from forensics.parsers import recorded
+from forensics.records import ActionSpace, Reading, Status
 from tests.fake_ollama import FakeOllama, Fault, choice
 
 OK = {"thought": "Action: left", "action": "left"}
@@ -74,6 +76,15 @@ def test_a_label_settles_a_step_and_is_shown_as_the_users(replay, tmp_path):
     output = replay([UNCLEAR], "--labels", labels)
     assert "1 of 1 step failed" in output
     assert "Step 0, settled by your label" in output
+
+
+def test_a_recorded_reading_is_shown_as_one(cli, monkeypatch):
+    key = recorded.Key.of("ollama", MISREAD["thought"], ActionSpace.of(["left", "right"]))
+    reading = Reading(Status.MATCHED, "left", model="old:1b", source="recorded")
+    monkeypatch.setattr(recorded, "shipped_recordings", lambda: {key: reading})
+    result = cli("replay", "-", "--actions", "left,right", "--offline", input=json.dumps([MISREAD, OK]))
+    assert "recorded by old:1b; not run on 1" in result.stdout
+    assert "ollama (recorded)" in result.stdout
 
 
 def test_the_demo_shows_five_parsers_on_real_failures_from_any_folder(cli, tmp_path, monkeypatch):
