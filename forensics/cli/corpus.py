@@ -25,7 +25,7 @@ from forensics.corpus.store import refuse_to_alter_logs
 from forensics.parsers import MODEL_PARSERS, Parser, load_parser
 from forensics.parsers.model import ModelParser
 from forensics.parsers.panel import assemble
-from forensics.records import InputError
+from forensics.records import InputError, ModelUnavailableError
 from forensics.views.corpus import checks_view, haul_view, left_out, records_view
 from forensics.views.notices import notice, progress
 from forensics.views.text import make_console
@@ -37,7 +37,7 @@ command = Typer(
 
 Corpora = Annotated[
     list[Path] | None,
-    Argument(metavar="[CORPUS]...", help="Files, folders or bundled names. Default: all that are bundled."),
+    Argument(metavar="CORPUS", help="Files, folders or bundled names. Default: all that are bundled."),
 ]
 Format = Annotated[Literal["table", "json"], Option("--format", help="How to write the result.")]
 
@@ -109,7 +109,7 @@ def add_command(
     Example: forensics corpus add run.json --to cases.jsonl --offline
     """
     sessions = logs.open(paths)
-    refuse_to_alter_logs(to, sessions)
+    refuse_to_alter_logs(to, (session.source for session in sessions))
     findings = (
         (logs.mask.session(s), finding) for s, stream in judging.stream(sessions) for finding in stream
     )
@@ -132,11 +132,14 @@ def calibrate_command(
         str, Option("--mode", metavar="MODE", help="How to ask, as in replay.")
     ] = ModelSettings.mode,
     format: Format = "table",
+    offline: Offline = False,
 ) -> None:
     """Measure a model as a witness. With a passing record it may settle steps that are undecided.
 
     Example: forensics corpus calibrate --model qwen2.5:7b
     """
+    if offline:
+        raise ModelUnavailableError("Calibrating needs a model: drop --offline.")
     corpora = _open(paths, output)
     cases = calibration_cases(corpora, sample)
     stored = []

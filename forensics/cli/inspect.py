@@ -40,12 +40,14 @@ def command(
     interactive = step is None and sys.stdin.isatty() and sys.stdout.isatty()
     corpus = to or DEFAULT_CORPUS
     saved = [corpus] if corpus.is_file() and (to or interactive) else []
+    if saved:
+        refuse_to_alter_logs(corpus, paths)
     examiner = replace(judging, labels=[*(judging.labels or ()), *saved]).examiner()
 
     def sessions() -> Iterator[Session]:
         opened = logs.open(paths)
-        if interactive:
-            refuse_to_alter_logs(corpus, opened)
+        if interactive:  # Again, now that folders and patterns have been expanded.
+            refuse_to_alter_logs(corpus, (session.source for session in opened))
         yield from opened
 
     if interactive:

@@ -8,7 +8,7 @@ from typing import Any
 
 from forensics.corpus.cases import Case
 from forensics.formats.files import atomic_write, bundled
-from forensics.records import InputError, Labels, Session
+from forensics.records import InputError, Labels
 
 LOCK_SECONDS = 60
 
@@ -35,11 +35,9 @@ def read_cases(path: str | Path) -> list[Case]:
     return list(_parse(Path(path), _read_lines(Path(path))).values())
 
 
-def refuse_to_alter_logs(corpus: Path, sessions: Iterable[Session]) -> None:
+def refuse_to_alter_logs(corpus: Path, logs: Iterable[str]) -> None:
     """A log that is being read may take labels only if it is itself a corpus."""
-    is_read = corpus.is_file() and any(
-        Path(s.source).is_file() and corpus.samefile(s.source) for s in sessions
-    )
+    is_read = corpus.is_file() and any(Path(log).is_file() and corpus.samefile(log) for log in logs)
     with suppress(InputError):
         if not is_read or all(case.expect or case.automatic for case in read_cases(corpus)):
             return

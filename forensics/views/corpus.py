@@ -100,7 +100,7 @@ def _changes(check: Check) -> Iterator[Text]:
         yield Text.assemble(
             ("No baseline: ", "bold red"), f"{where}, at {one_line(str(check.baseline_path))}"
         )
-    elif check.improved or check.new:
+    elif check.baseline is not None and (check.improved or check.new):
         yield Text(f"{where}: {len(check.improved):,} improved, {len(check.new):,} new.")
 
 

@@ -3,6 +3,7 @@ import json
 from threading import Event
 
 import pytest
+from textual.events import Key
 
 from forensics.attribution import Examiner
 from forensics.corpus import read_cases
@@ -32,12 +33,6 @@ def screen(app):
     return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
-def busy(app):
-    """Whether a key's work is still going on. A worker that waits for a dialog to close is not busy."""
-    workers = [worker for worker in app.workers if worker.group != "background"]
-    return any(len(app.screen_stack) == 1 or worker.node is not app for worker in workers)
-
-
 @pytest.fixture
 def corpus(tmp_path):
     return tmp_path / "labels.jsonl"
@@ -50,10 +45,11 @@ def drive(corpus):
     def run(
         *groups,
         log=None,
-        ready=lambda app: app.listing.state != "reading…",
+        ready=lambda app: "…" not in app.listing.state,
         redact=(),
         to=corpus,
         examiner=None,
+        burst=False,
     ):
         session = Session("run.json", log or steps(), metric="strain")
         app = Inspector([session], Settler(to, examiner or Examiner(), Mask(redact)))
@@ -64,9 +60,14 @@ def drive(corpus):
                 while not ready(app):
                     await asyncio.sleep(0.01)
                 for group in groups:
-                    await pilot.press(*group.split())
+                    if burst:
+                        for key in group.split():
+                            app.post_message(Key(key, key if len(key) == 1 else None))
+                        await pilot.pause()
+                    else:
+                        await pilot.press(*group.split())
                     await pilot.pause()
-                    while busy(app):
+                    while any(worker.group != "background" for worker in app.workers):
                         await asyncio.sleep(0.01)
                     await pilot.pause()
                     screens.append(screen(app))
@@ -147,6 +148,11 @@ def test_a_label_covers_equal_steps_can_be_changed_and_overrides_replay(drive, c
     assert replayed["sessions"][0]["steps"][0]["intended"] == "triage_queue_10"
 
 
+def test_keys_that_arrive_together_are_taken_in_order(drive, corpus):
+    drive("j a j slash l a t e", burst=True)
+    assert [case.thought for case in read_cases(corpus)] == [REPLIES[1][0]]
+
+
 def test_an_undecided_step_is_not_accepted_without_a_choice(drive, corpus):
     asked, _ = drive("j j a", "escape")
     assert "What did step 2 mean?" in asked
@@ -175,6 +181,24 @@ def test_it_can_be_used_while_the_log_is_still_being_read(drive):
     release.set()
     assert "1 step, reading…" in shown
     assert "Action: pause_intake" in shown
+
+
+def test_the_end_of_a_long_log_is_in_reach_before_the_rest_is_judged(drive):
+    class Stuck:
+        name, uses_model = "stuck", False
+
+        def read(self, thought, space):
+            if thought == "stuck":
+                release.wait()
+            return Reading(Status.ABSTAINED)
+
+    release = Event()
+    log = steps([REPLIES[0]] * 50 + [("stuck", None)] + [REPLIES[0]] * 20_000 + [REPLIES[1]])
+    [shown] = drive("end", log=log, examiner=Examiner([Stuck()]), ready=lambda app: app.listing.tallied)
+    release.set()
+    assert "20,052 steps" in shown
+    assert "judged…" in shown
+    assert "parser (spelling)" in shown
 
 
 def test_a_live_model_is_asked_only_about_the_step_on_show(drive):

@@ -42,6 +42,11 @@ def test_a_step_that_is_not_there(cli, log):
     assert (result.exit_code, "the last is 1" in result.stderr) == (2, True)
 
 
+def test_the_log_itself_does_not_take_labels(cli, log):
+    result = cli("inspect", log, "--to", log, "--offline")
+    assert (result.exit_code, "not a corpus" in result.stderr) == (2, True)
+
+
 def test_evidence_is_marked_in_the_declared_action_not_the_thought():
     step = Step(0, "Too much is coming in.", QUEUE_ACTIONS, "pause_intake", declared="pause_intake")
     text, evidence_at = thought(Examiner().examine(step))

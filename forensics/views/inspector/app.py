@@ -2,16 +2,16 @@
 
 import asyncio
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
+from typing import Any, TypeVar
 
 from rich.text import Text
 from textual import work
 from textual.app import App
-from textual.binding import Binding, BindingType
 from textual.events import Event, InputEvent, Print
+from textual.screen import Screen
 
 from forensics.corpus.settling import Settler, label_of, possible_labels
 from forensics.parsers import OFFLINE, load_parser
@@ -23,27 +23,15 @@ from forensics.views.inspector.dialogs import Choice, Help, Question, Scratchpad
 from forensics.views.inspector.listing import FILTERS, Listing, Row
 from forensics.views.text import one_line
 
+T = TypeVar("T")
+
 _YIELD_SECONDS = 0.15
-"""Reading and drawing share one interpreter, so reading rests this long after a key."""
+"""Reading and drawing share one interpreter, so the background rests this long after a key."""
 
 
 class Inspector(App[None]):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "failure(False)"),
-        Binding("p,N", "failure(True)"),
-        Binding("g", "go_to"),
-        Binding("f", "filter"),
-        Binding("d", "disagreements"),
-        Binding("slash", "search"),
-        Binding("escape", "show_all"),
-        Binding("e", "edit"),
-        Binding("a", "accept"),
-        Binding("s", "settle"),
-        Binding("question_mark,f1", "help"),
-        Binding("q,ctrl+c", "quit"),
-    ]
 
     def __init__(self, sessions: Iterable[Session], settler: Settler) -> None:
         """`sessions` is first iterated in the background."""
@@ -81,110 +69,114 @@ class Inspector(App[None]):
         self._draw()
 
     def action_failure(self, backwards: bool) -> None:
-        if not self.listing.seek(lambda row: row.finding.failed, backwards=backwards):
-            self._tell("No failure is listed.")
+        try:
+            if not self.listing.go_to_failure(backwards=backwards):
+                self._tell("No failure is listed.")
+        except TimeoutError:
+            self._tell("No failure so far: the steps beyond are still being judged.")
         self._draw()
 
-    @work
     async def action_go_to(self) -> None:
-        if answer := await self.push_screen_wait(Question("Go to step")):
-            if not self.listing.go_to(answer.strip()):
-                self._tell(f"Step {answer} is not listed.")
+        def go_to(name: str) -> None:
+            if not self.listing.go_to(name.strip()):
+                self._tell(f"Step {name} is not listed.")
             self._draw()
 
-    @work
+        await self._ask(Question("Go to step"), go_to)
+
     async def action_filter(self) -> None:
         choice = Choice("Show", [(name, name) for name in FILTERS], self.listing.filter)
-        if name := await self.push_screen_wait(choice):
-            self._narrow(name, self.listing.search)
+        await self._ask(choice, lambda name: self._narrow(name, self.listing.search))
 
     def action_disagreements(self) -> None:
         name = "all" if self.listing.filter == "disagreements" else "disagreements"
         self._narrow(name, self.listing.search)
 
-    @work
     async def action_search(self) -> None:
-        if (text := await self.push_screen_wait(Question("Search"))) is not None:
-            self._narrow(self.listing.filter, text)
+        await self._ask(Question("Search"), partial(self._narrow, self.listing.filter))
 
     def action_show_all(self) -> None:
         self._narrow("all", "")
 
-    def action_help(self) -> None:
-        self.push_screen(Help("Keys"))
+    async def action_help(self) -> None:
+        await self.push_screen(Help("Keys"))
 
-    def action_edit(self) -> None:
-        if (row := self.listing.current) and (step := row.finding.step).space:
+    async def action_edit(self) -> None:
+        if (row := self.listing.current) and (step := row.step).space:
             parsers = {one.name: one for one in (*map(load_parser, OFFLINE), *self._quick.parsers)}
             offline = [parser for parser in parsers.values() if not parser.uses_model]
-            self.push_screen(Scratchpad(self.listing.mask(step.judged_text), step.space, offline))
+            await self.push_screen(Scratchpad(self.listing.mask(step.judged_text), step.space, offline))
 
-    @work
     async def action_accept(self) -> None:
-        if row := self.listing.current:
-            await self._settle(row, label_of(row.finding.verdict) or await self._ask_label(row.finding))
+        if (row := self.listing.current) and (label := label_of(row.finding.verdict)):
+            await self._settle(row, label)
+        else:
+            await self.action_settle()
 
-    @work
     async def action_settle(self) -> None:
         if row := self.listing.current:
-            await self._settle(row, await self._ask_label(row.finding))
+            options = [(_wording(label), label) for label in possible_labels(row.finding)]
+            choice = Choice(f"What did step {row.step.index} mean?", options, label_of(row.finding.verdict))
+            await self._ask(choice, partial(self._settle, row))
 
-    async def _ask_label(self, finding: Finding) -> Label | None:
-        options = [(_wording(label), label) for label in possible_labels(finding)]
-        heading = f"What did step {finding.step.index} mean?"
-        return await self.push_screen_wait(Choice(heading, options, label_of(finding.verdict)))
+    async def _ask(self, dialog: Screen[T], then: Callable[[T], Any]) -> None:
+        """Open a dialog, and pass on its answer unless it is closed without one."""
+        await self.push_screen(dialog, lambda answer: None if answer is None else then(answer))
 
-    async def _settle(self, row: Row, label: Label | None) -> None:
-        if label is None:
-            return
+    async def _settle(self, row: Row, label: Label) -> None:
+        """The next key waits until the label is saved, so that not even `q` can lose it."""
         try:
-            await asyncio.to_thread(self._settler.settle, *row, label)  # Quitting waits for this one.
+            await in_thread(partial(self._settler.settle, row.session, row.finding, label))
         except ForensicsError as error:
             self._tell(f"Not saved. {error}", seconds=10)
             return
         self._tell(f"Saved to {self._settler.corpus}: {_wording(label)}")
-        self.listing.revise(await in_thread(partial(self._examine_again, row.finding.step.judged_text)))
+        self.listing.revise(await in_thread(partial(self._examine_again, row.step.judged_text)))
         self._draw()
 
-    def _examine_again(self, text: str) -> dict[int, Finding]:
+    def _examine_again(self, text: str) -> dict[Row, Finding]:
         """A label covers every step with the same text."""
-        return {
-            at: self._quick.examine(finding.step, session)
-            for at, (session, finding) in enumerate(self.listing.rows)
-            if finding.step.judged_text == text
-        }
+        covered = (row for row in self.listing.rows if row.known and row.step.judged_text == text)
+        return {row: self._quick.examine(row.step, row.session) for row in covered}
 
     @work(group="background")
     async def _read_log(self) -> None:
-        async for batch in in_batches(self._rows()):
-            self.listing.extend(batch)
-            self._draw(follow=False)
-            while time.monotonic() < self._last_key + _YIELD_SECONDS:
-                await asyncio.sleep(_YIELD_SECONDS)
-        self.listing.state = "then an error" if self.failure else ""
-        self._draw(follow=False)
-        if not self.listing.rows:
+        listing = self.listing
+        async for rows in in_batches(self._rows()):
+            listing.extend(rows)
+            await self._show_progress("reading…")
+        if not listing.rows:
             self.exit()
-        elif self.failure:
+            return
+        if self.failure:
             self._tell(f"The rest was not read. {self.failure}", seconds=30)
+        async for findings in in_batches(row.finding for row in listing.rows):
+            listing.tally(len(findings))
+            await self._show_progress(f"{listing.tallied:,} judged…")
+        await self._show_progress("then an error" if self.failure else "")
 
     def _rows(self) -> Iterator[Row]:
         try:
             for session in self._sessions:
-                yield from (Row(session, finding) for finding in self._quick.stream(session))
+                yield from (Row(session, step, self._quick) for step in session.steps)
         except Exception as error:  # The caller raises it, once the terminal is back to normal.
             self.failure = error
+
+    async def _show_progress(self, state: str) -> None:
+        self.listing.state = state
+        self._draw(follow=False)
+        while time.monotonic() < self._last_key + _YIELD_SECONDS:
+            await asyncio.sleep(_YIELD_SECONDS)
 
     @work(group="background")
     async def _ask_models(self) -> None:
         names = {parser.name for parser in self._thorough.parsers}
         while await self._moved.wait():
             self._moved.clear()
-            row, at = self.listing.current, self.listing.position
-            if row and not names <= row.finding.readings.keys():
-                finding = await in_thread(partial(self._thorough.examine, row.finding.step, row.session))
-                if self.listing.rows[at] is row:  # Else it was settled meanwhile.
-                    self.listing.revise({at: finding})
+            if (row := self.listing.current) and not names <= (before := row.finding).readings.keys():
+                finding = await in_thread(partial(self._thorough.examine, row.step, row.session))
+                if row.finding is before:  # Else it was settled meanwhile.
+                    self.listing.revise({row: finding})
                     self._draw(follow=False)
 
     def _narrow(self, filter: str, search: str) -> None:

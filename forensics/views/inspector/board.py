@@ -1,28 +1,51 @@
 """The inspector's main screen: it draws a listing."""
 
+from typing import ClassVar
+
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Static
 
-from forensics.records import Blame, Labels
+from forensics.records import Blame, Finding, Labels
 from forensics.views.inspector import panels
 from forensics.views.inspector.listing import Listing, Row
 from forensics.views.inspector.widgets import StepList, ThoughtPane
 from forensics.views.text import VERDICT_STYLES, one_line, plural
+from forensics.views.timeline import Timeline
 
 _HINTS = "n/p failure  f filter  / search  e edit  a accept  s settle  ? help  q quit"
+_ACTIONS = {
+    "n": "failure(False)",
+    "p,N": "failure(True)",
+    "g": "go_to",
+    "f": "filter",
+    "d": "disagreements",
+    "slash": "search",
+    "escape": "show_all",
+    "e": "edit",
+    "a": "accept",
+    "s": "settle",
+    "question_mark,f1": "help",
+    "q,ctrl+c": "quit",
+}
 
 
 class Board(Screen[None]):
+    # Priority keeps keys in order: the "a" of a quickly typed "/late" must not settle a step.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(keys, f"app.{action}", priority=True) for keys, action in _ACTIONS.items()
+    ]
+
     def __init__(self, listing: Listing, labels: Labels) -> None:
         super().__init__()
         self._listing, self._labels = listing, labels
         self._status, self._timeline, self._details = Static(id="status"), Static(id="timeline"), Static()
         self._steps, self._thought = StepList(listing), ThoughtPane()
         self._beside = VerticalScroll(self._details, id="details")
-        self._drawn: Row | None = None
+        self._drawn: Finding | None = None
 
     def compose(self) -> ComposeResult:
         hints = Text(_HINTS)
@@ -40,12 +63,12 @@ class Board(Screen[None]):
         self._steps.border_title = Text(self._list_title())
         self._steps.update(follow=follow)
         if row is not None:
-            timeline = self._listing.timelines[row.session.name]
-            timeline.current = row.finding.step.index
+            timeline = self._listing.timelines.get(row.session.name) or Timeline(None)
+            timeline.current = row.step.index
             self._timeline.border_title = Text(timeline.caption)
             self._timeline.update(Text("\n").join(timeline.lines(self.size.width - 2)))
-        if row is not self._drawn:
-            self._drawn = row
+        if (finding := row and row.finding) is not self._drawn:
+            self._drawn = finding
             self._show(row)
 
     def _show(self, row: Row | None) -> None:
@@ -58,7 +81,7 @@ class Board(Screen[None]):
         self._thought.border_title = Text(panels.title(finding, row.session))
         self._thought.show(*panels.thought(finding))
         self._beside.border_title = panels.headline(finding.verdict)
-        self._details.update(panels.details(finding, self._labels.find(row.finding.step, row.session)))
+        self._details.update(panels.details(finding, self._labels.find(row.step, row.session)))
         self._beside.scroll_home(animate=False)
 
     def _totals(self) -> Text:

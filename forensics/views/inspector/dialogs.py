@@ -29,7 +29,7 @@ KEYS = {
     "g": "Go to a step by its number",
     "f": "Filter by verdict or disagreement",
     "d": "Show only disagreements, or all again",
-    "/": "Search thoughts, actions, kinds and ids",
+    "/": "Search thoughts, logged actions and ids",
     "Esc": "Clear the filter and the search",
     "Tab": "Move to the next pane, to scroll it",
     "e": "Edit a copy of the thought; readings follow",
@@ -54,6 +54,9 @@ class _Dialog(ModalScreen[T]):
         frame = Vertical(self.body(), classes="dialog")
         frame.border_title, frame.border_subtitle = Text(one_line(self._heading)), "Esc closes"
         yield frame
+
+    def on_mount(self) -> None:
+        self.focus_next()  # At once, for keys that are already waiting.
 
     def body(self) -> Widget:
         raise NotImplementedError
@@ -112,7 +115,8 @@ class Scratchpad(_Dialog[None]):
 
     @work(exclusive=True)
     async def _show_readings(self, text: str) -> None:
-        await asyncio.sleep(0.03)  # A key that follows at once cancels this reading.
+        # The next key cancels this reading. A long text is slow to read, so it waits for a pause in typing.
+        await asyncio.sleep(0.03 + len(text) / 100_000)
         readings = await in_thread(lambda: self._read(text))
         self.query_one("#readings", Static).update(readings_table(text, readings))
 

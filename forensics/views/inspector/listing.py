@@ -1,19 +1,34 @@
 """The steps read so far, and which of them the list shows. Nothing here draws."""
 
+import time
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain
-from typing import NamedTuple
+from itertools import chain, islice
 
-from forensics.records import Blame, Finding, Mask, Session
+from forensics.attribution import Examiner
+from forensics.records import Blame, Finding, Mask, Session, Step
 from forensics.views.timeline import Timeline
 
+_PATIENCE = 0.3
+"""Seconds for which a key may keep the screen waiting while steps are judged."""
 
-class Row(NamedTuple):
+
+@dataclass(slots=True, eq=False)
+class Row:
+    """A step that is judged when first looked at, so that the end of a long log is soon in reach."""
+
     session: Session
-    finding: Finding
+    step: Step
+    examiner: Examiner
+    known: Finding | None = None
+
+    @property
+    def finding(self) -> Finding:
+        self.known = self.known or self.examiner.examine(self.step, self.session)
+        return self.known
 
 
 def _blames(blame: Blame, finding: Finding) -> bool:
@@ -38,52 +53,73 @@ class Listing:
         self.cursor = 0
         """A position in `shown`."""
         self.state = "reading…"
-        """Empty once the log has been read to its end."""
+        """Empty once the whole log has been read and judged."""
         self.filter = "all"
         self.search = ""
+        self.tallied = 0
+        """How many rows, from the first, are in the counts and timelines, and known to the filter."""
         self.counts: Counter[Blame] = Counter()
-        self.timelines: dict[str, Timeline] = defaultdict(lambda: Timeline(None))
-
-    @property
-    def position(self) -> int:
-        """Where in `rows` the cursor is."""
-        return self.shown[self.cursor] if self.shown else 0
+        self.timelines: dict[str, Timeline] = {}
 
     @property
     def current(self) -> Row | None:
-        return self.rows[self.position] if self.shown else None
+        return self.rows[self.shown[self.cursor]] if self.shown else None
 
     def extend(self, rows: Iterable[Row]) -> None:
-        for row in rows:
-            if self._passes(row.finding):
-                self.shown.append(len(self.rows))
-            self.rows.append(row)
-            self._tally(row)
+        start = len(self.rows)
+        self.rows += rows
+        self.shown += filter(self._passes, range(start, len(self.rows)))
 
-    def revise(self, findings: dict[int, Finding]) -> None:
-        """Put new findings at some positions. They stay listed, so that the cursor does not jump."""
-        blame_moved = any(
-            new.verdict.blame is not self.rows[at].finding.verdict.blame for at, new in findings.items()
-        )
-        for at, finding in findings.items():
-            self.rows[at] = self.rows[at]._replace(finding=finding)
-        if blame_moved:
+    def tally(self, count: int) -> None:
+        """Take in the verdicts of the next rows."""
+        start, self.tallied = self.tallied, self.tallied + count
+        for at in range(start, self.tallied):
+            self._count(self.rows[at])
+            if self.filter != "all" and self._passes(at):
+                self.shown.append(at)
+
+    def revise(self, findings: dict[Row, Finding]) -> None:
+        """Give some rows new findings. They stay listed, so that the cursor does not jump."""
+        recount = any(row.finding.verdict.blame is not new.verdict.blame for row, new in findings.items())
+        for row, finding in findings.items():
+            row.known = finding
+        if recount:
             self.counts.clear()
             self.timelines.clear()
-            for row in self.rows:
-                self._tally(row)
+            for row in islice(self.rows, self.tallied):
+                self._count(row)
 
-    def narrow(self, filter: str, search: str) -> None:
+    def narrow(self, name: str, search: str) -> None:
         """Change what is shown, and keep the cursor on its step, or else on the next that is left."""
-        position = self.position
-        self.filter, self.search = filter, search.casefold()
-        self.shown = [at for at, row in enumerate(self.rows) if self._passes(row.finding)]
+        position = self.shown[self.cursor] if self.shown else 0
+        self.filter, self.search = name, search.casefold()
+        self.shown = list(filter(self._passes, range(len(self.rows))))
         self.move_to(bisect_left(self.shown, position))
 
     def move_to(self, cursor: int) -> None:
         self.cursor = max(0, min(cursor, len(self.shown) - 1))
 
-    def seek(self, wanted: Callable[[Row], bool], *, backwards: bool = False) -> bool:
+    def go_to(self, name: str) -> bool:
+        """Move to a step by its number or id: in the current session if it is there, else in any."""
+        here = self.current and self.current.session
+
+        def named(row: Row) -> bool:
+            return name in (str(row.step.index), row.step.id)
+
+        return self._seek(lambda row: row.session is here and named(row)) or self._seek(named)
+
+    def go_to_failure(self, *, backwards: bool) -> bool:
+        """Raises TimeoutError if too many steps on the way have yet to be judged."""
+        due = time.monotonic() + _PATIENCE
+
+        def failed(row: Row) -> bool:
+            if row.known is None and time.monotonic() > due:
+                raise TimeoutError
+            return row.finding.failed
+
+        return self._seek(failed, backwards=backwards)
+
+    def _seek(self, wanted: Callable[[Row], bool], *, backwards: bool = False) -> bool:
         """Move to the nearest wanted row, going round the end; False if there is none."""
         size, after = len(self.shown), self.cursor + 1
         if backwards:
@@ -94,24 +130,15 @@ class Listing:
         self.cursor = self.cursor if found is None else found
         return found is not None
 
-    def go_to(self, name: str) -> bool:
-        """Move to a step by its number or id: in the current session if it is there, else in any."""
-        here = self.current and self.current.session
-
-        def named(row: Row) -> bool:
-            return name in (str(row.finding.step.index), row.finding.step.id)
-
-        return self.seek(lambda row: row.session is here and named(row)) or self.seek(named)
-
-    def _passes(self, finding: Finding) -> bool:
-        if not FILTERS[self.filter](finding):
+    def _passes(self, at: int) -> bool:
+        row = self.rows[at]
+        if self.filter != "all" and not (at < self.tallied and FILTERS[self.filter](row.finding)):
             return False
-        step, verdict = finding.step, finding.verdict
-        texts = (step.thought, step.declared, step.id, verdict.executed, verdict.intended, verdict.kind)
+        texts = (row.step.thought, row.step.declared, row.step.id, row.step.executed)
         return not self.search or self.search in "\n".join(filter(None, texts)).casefold()
 
-    def _tally(self, row: Row) -> None:
+    def _count(self, row: Row) -> None:
         self.counts[row.finding.verdict.blame] += 1
-        timeline = self.timelines[row.session.name]
-        timeline.metric = row.session.metric
-        timeline.add(row.finding)
+        if row.session.name not in self.timelines:
+            self.timelines[row.session.name] = Timeline(row.session.metric)
+        self.timelines[row.session.name].add(row.finding)

@@ -105,7 +105,8 @@ def _reading_rows(readings: Mapping[str, Reading], quote_from: str) -> list[tupl
         quote = one_line(quote_from[slice(*reading.span)], 60) if reading.span else ""
         if quote and quote != reading.action:
             said.append(f" «{quote}»", "dim")
-        rows.append((Text.assemble((one_line(name), _STYLES.get(name, _ANY_OTHER))), said))
+        style = _STYLES.get(name, _ANY_OTHER) if reading.span else "dim"
+        rows.append((Text.assemble((one_line(name), style)), said))
     return rows
 
 

@@ -31,12 +31,12 @@ class _Lines(ScrollView, can_focus=True):
 
 class StepList(_Lines):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "move(1)"),
-        Binding("up,k", "move(-1)"),
-        Binding("pagedown", "turn(1)"),
-        Binding("pageup", "turn(-1)"),
-        Binding("home", "jump(False)"),
-        Binding("end", "jump(True)"),
+        Binding("down,j", "move(1)", priority=True),
+        Binding("up,k", "move(-1)", priority=True),
+        Binding("pagedown", "turn(1)", priority=True),
+        Binding("pageup", "turn(-1)", priority=True),
+        Binding("home", "jump(False)", priority=True),
+        Binding("end", "jump(True)", priority=True),
     ]
 
     class Moved(Message):
@@ -56,9 +56,9 @@ class StepList(_Lines):
         self.refresh()
 
     def line(self, number: int) -> Text:
-        session, finding = self.listing.rows[self.listing.shown[number]]
-        digits = len(str(self.listing.rows[-1].finding.step.index))
-        line = _summary(self.listing.mask.finding(finding), session.metric, max(digits, 3))
+        row = self.listing.rows[self.listing.shown[number]]
+        digits = len(str(self.listing.rows[-1].step.index))
+        line = _summary(self.listing.mask.finding(row.finding), row.session.metric, max(digits, 3))
         if number != self.listing.cursor:
             return Text(" ") + line
         return Text(f">{line.plain}".ljust(self.size.width), "bold reverse")
