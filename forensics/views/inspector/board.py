@@ -67,7 +67,7 @@ class Board(Screen[None]):
             timeline.current = row.step.index
             self._timeline.border_title = Text(timeline.caption)
             self._timeline.update(Text("\n").join(timeline.lines(self.size.width - 2)))
-        if (finding := row and row.finding) is not self._drawn:
+        if (finding := row.finding if row else None) is not self._drawn:
             self._drawn = finding
             self._show(row)
 
