@@ -35,7 +35,7 @@ _CAUSES = {
     "passing_mention": "the parser took an action that the reply mentions in passing",
 }
 
-_CALL = re.compile(r"""<(?:tool|function)|"(?:arguments|parameters)"\s*:""", re.IGNORECASE)
+_CALL = re.compile(r"""<(?:tool|function)|"(?:arguments|parameters)"\s*:|\w\(\w+=""", re.IGNORECASE)
 
 
 def misreading(text: str, choice: Reading, executed: str | None, rerun: Reading | None) -> str:
@@ -54,16 +54,11 @@ def misreading(text: str, choice: Reading, executed: str | None, rerun: Reading 
 
 def misread(kind: str, intended: str | None, executed: str | None) -> str:
     cause = f": {_CAUSES[kind]}" if kind in _CAUSES else ""
-    return f"The reply chose {intended}, but {_short(executed)} ran{cause}."
+    if executed is not None and len(executed.split()) > 4:  # A harness's sentence rather than a name.
+        return f'The reply chose {intended}, but the loop logged "{executed[:80]}"{cause}.'
+    return f"The reply chose {intended}, but {executed or 'nothing'} ran{cause}."
 
 
 def undecided(intent: Reading) -> str:
     why = (intent.detail or "The choice is unclear.").rstrip(".")
     return f"{why}; a label (forensics inspect) or a calibrated model would settle it."
-
-
-def _short(executed: str | None) -> str:
-    """What ran, quoted if it is a harness's sentence rather than a name."""
-    if executed is None:
-        return "nothing"
-    return executed if len(executed.split()) <= 3 else f'"{executed[:80]}"'

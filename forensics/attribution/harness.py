@@ -8,6 +8,7 @@ _OPENS_LIKE_AN_ERROR = re.compile(
     r"""[\s\[<({"']* (?:
         (?P<certain> traceback\ \(most\ recent | (?:\w+\.)*[a-z]+(?:error|exception|timeout)[:(] )
         | (?:\w+\ ){0,2} (?:error|exception) \s* (?:code|\d{3}|[:\]>"'-])
+        | type"\s*:\s*"error | !doctype\ html | html\b
         | (?:http\S*\ )?[45]\d\d\b
         | (?:request|connection)\ (?:timed\ out|failed|refused|reset)
     )""",
@@ -25,14 +26,16 @@ def logged_error(thought: str, space: ActionSpace, intent: Reading) -> bool:
     """Whether the thought is the harness's own report of a failure.
 
     A model may well open with "Error: ...", so without one of the action space's failure markers the text
-    has to read like a machine's message and choose nothing.
+    has to read like a machine's message and have no action line.
     """
     if thought.lstrip().startswith(space.failure_markers):
         return True
-    if intent.status is Status.MATCHED:
-        return False
     head = thought[:500]
     opening = _OPENS_LIKE_AN_ERROR.match(head)
     if opening is None or _FIRST_PERSON.search(head):
         return False
-    return bool(opening["certain"] or _TRANSPORT_TROUBLE.search(head))
+    if intent.status is Status.MATCHED and "no_action_line" not in intent.notes:
+        return False
+    return bool(
+        opening["certain"] or (intent.status is not Status.MATCHED and _TRANSPORT_TROUBLE.search(head))
+    )

@@ -102,7 +102,9 @@ def _witness(evidence: Evidence) -> Reading | None:
     if len({reading.action for reading in answers}) != 1:
         return None
     rejected = {action for _, action, why in evidence.intent.passed_over if why == "negated"}
-    usable = (one for one in answers if one.status is Status.MATCHED and one.span and one.action not in rejected)
+    usable = (
+        one for one in answers if one.status is Status.MATCHED and one.span and one.action not in rejected
+    )
     return next(usable, None)
 
 
@@ -120,13 +122,17 @@ def _committed(evidence: Evidence, choice: Reading, by: Literal["label", "intent
     ran = step.action_logged or bool(on_trial and rerun and (rerun.answered or not on_trial.uses_model))
     if not ran or executed == intended:
         blame, kind = Blame.OK, choice.kind or "plain"
-        reason = f"The reply chose {intended}, and " + ("it ran." if ran else "the log does not say what ran.")
+        reason = f"The reply chose {intended}, and " + (
+            "it ran." if ran else "the log does not say what ran."
+        )
     else:
         blame, kind = Blame.PARSER, explain.misreading(step.judged_text, choice, executed, rerun)
         reason = explain.misread(kind, intended, executed)
         if on_trial and evidence.reproduced:
             proof = prove(on_trial, step.judged_text, evidence.space, choice)
-    return Verdict(blame, kind, reason, intended, executed, choice.span, _notes(evidence, choice, ran), proof, by)
+    return Verdict(
+        blame, kind, reason, intended, executed, choice.span, _notes(evidence, choice, ran), proof, by
+    )
 
 
 def _notes(evidence: Evidence, choice: Reading, ran: bool) -> tuple[str, ...]:

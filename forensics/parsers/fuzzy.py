@@ -48,7 +48,9 @@ class FuzzyParser:
         score, (start, end) = best[ranked[0]]
         for rival in ranked[1:]:
             rival_score, (rival_start, rival_end) = best[rival]
-            is_part_of_it = start <= rival_start and rival_end <= end and rival_end - rival_start < end - start
+            is_part_of_it = (
+                start <= rival_start and rival_end <= end and rival_end - rival_start < end - start
+            )
             if score - rival_score < MARGIN and not is_part_of_it:
                 return Reading(Status.ABSTAINED, detail=f"{ranked[0]} and {rival} score too closely.")
         return Reading(Status.MATCHED, ranked[0], (start, end))

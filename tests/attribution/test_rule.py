@@ -84,7 +84,9 @@ def test_the_first_clause_that_fits_decides(thought, fields, blame, kind):
 
 def test_only_a_parser_that_ran_is_blamed():
     assert "no_action_logged" in judge("I will pause intake.", None, action_logged=False).notes
-    on_trial = judge("I will pause intake.", None, Examiner(baseline=load_parser("regex")), action_logged=False)
+    on_trial = judge(
+        "I will pause intake.", None, Examiner(baseline=load_parser("regex")), action_logged=False
+    )
     assert (on_trial.blame, on_trial.executed) == ("parser", "continue_normal")
 
 

@@ -66,7 +66,8 @@ def test_restyling_never_changes_an_intent(hard_steps, style):
     changed = [
         step.thought
         for step in hard_steps
-        if intent.read(restyle(step.thought), step.space).action != intent.read(step.thought, step.space).action
+        if intent.read(restyle(step.thought), step.space).action
+        != intent.read(step.thought, step.space).action
     ]
     assert changed == []
 

@@ -12,7 +12,9 @@ regex, fuzzy = load_parser("regex"), load_parser("fuzzy")
 def test_regex_reproduces_every_published_action(published):
     rows = [row for path in published for row in json.loads(path.read_text("utf-8"))]
     assert len(rows) == 130
-    assert [regex.read(row["thought"], QUEUE_ACTIONS).action for row in rows] == [row["action"] for row in rows]
+    assert [regex.read(row["thought"], QUEUE_ACTIONS).action for row in rows] == [
+        row["action"] for row in rows
+    ]
 
 
 @pytest.mark.parametrize(
@@ -67,4 +69,6 @@ def test_rapidfuzz_alone_would_snap():
 
 def test_fuzzy_needs_a_margin():
     assert fuzzy.read("pause_intake or request_help", QUEUE_ACTIONS).status is Status.ABSTAINED
-    assert fuzzy.read("I strongly agree", ActionSpace.of(["agree", "strongly agree"])).action == "strongly agree"
+    assert (
+        fuzzy.read("I strongly agree", ActionSpace.of(["agree", "strongly agree"])).action == "strongly agree"
+    )

@@ -21,11 +21,19 @@ SHORT_FORMS = {
     "&": "and",
     "->": ":",
     "=>": ":",
+    "→": ":",
     "–": "-",
     "—": "-",
     "…": ".",
     "i.e.": "namely",
     "e.g.": "example",
+    "1st": "first",
+    "2nd": "second",
+    "3rd": "third",
+    "4th": "fourth",
+    "5th": "fifth",
+    "6th": "sixth",
+    "7th": "seventh",
 }
 
 NUMBERS = {
@@ -79,6 +87,7 @@ FILLERS = _words("""
     action option choice number letter tool function command following next one both either only
     of course please my our best moderate small light quick full named called as settle switch
     recommend suggest prefer want plan intend towards toward had better should must will would
+    simultaneously safely afford put place impose temporary about
     mark classify label rate continue keep prioritize prioritise focus ready
     task step steps measure approach decision moment initiative strategy immediate necessary appropriate
 """)
@@ -104,6 +113,18 @@ CLAUSE_ENDS = _words("""
 CHANGES = _words("slower slowly faster less fewer lower higher more reduced increased different half double")
 """Words that turn a paraphrase into something else when the action itself does not have them."""
 
+FOREIGN_I = _words("ich je yo io eu ik voy vado vou я")
+FOREIGN_DISTANCE = _words(
+    "nicht kein keine nie ne pas jamais nunca non nao niet не konnte wurde podria habe hatte"
+)
+"""The first person, and negation or modality, in some other languages."""
+
+LIGHT_VERBS = _words("""
+    keep stop raise reduce take make get go move set put turn start finish send show change use do give check
+    leave let add look run work say tell ask mark open close return wait try play pass hold write read
+""")
+"""Verbs that say too little without their object."""
+
 NOTHING = _words("none null nil n/a na undecided unknown tbd")
 """Values of an action field that say there is no action."""
 
@@ -115,7 +136,7 @@ SYNONYMS = [
     for line in """
     keep continue maintain remain stay carry sustain persist stick
     stop pause halt suspend cease freeze block hold
-    drop shed discard dump defer offload remove delete erase purge cut trim prune ditch postpone move
+    drop shed discard dump defer offload remove delete erase purge cut trim prune ditch postpone move push shift
     raise increase boost accelerate ramp crank bump
     reduce decrease lower lessen shrink dim
     request ask seek call summon

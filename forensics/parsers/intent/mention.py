@@ -52,7 +52,7 @@ class Mention:
     form: Form
     action: str | None = None
     candidates: tuple[str, ...] = ()
-    """The actions that a vague mention could mean."""
+    """The actions that a vague mention could mean, or that an unavailable one resembles."""
     is_code: bool = False
     """It cannot be ordinary prose: an identifier, or a letter with "option" or its description."""
     phrase: tuple[int, int] = (0, 0)

@@ -9,7 +9,9 @@ from forensics.parsers.intent.strangers import find_strangers
 from forensics.parsers.intent.vocabulary import Vocabulary
 from forensics.parsers.intent.words import BREAKS, Words
 
-_GLUE = frozenset({":", "-", "(", ")", ",", "=", "which", "is", "to", "namely", "means", "involves", "the", "or", "for"})
+_GLUE = frozenset(
+    {":", "-", "(", ")", ",", "=", "which", "is", "to", "namely", "means", "involves", "the", "or", "for"}
+)
 _NUMBER_LEADS = lexicon.OPTION_WORDS | {"\n", ":", "=", "(", "-", ",", "and", "or", "is", "be", "with", "for"}
 _PICKING = frozenset({"choose", "pick", "select", "take", "choosing", "boxed", "<action>", "<answer>"})
 
@@ -103,22 +105,30 @@ def _option_numbers(words: Words, vocabulary: Vocabulary) -> Iterator[Mention]:
             previous = words[index - 1]
             is_labelled = previous in lexicon.OPTION_WORDS and previous != "answer"
             is_led = not vocabulary.is_multiple_choice and (previous in _NUMBER_LEADS or previous in _PICKING)
-            if not (is_labelled or is_led) or words[end] not in lexicon.BOUNDARIES:
+            is_whole = (
+                words[end] in lexicon.BOUNDARIES or previous in ("option", "action") and words[end] not in "%"
+            )
+            if not (is_labelled or is_led) or not is_whole:
                 continue
         elif word in ("option", "action", "choice", "number"):
             if words[index - 1] in lexicon.ORDINALS and words[index - 2] == "the" and word == "option":
                 number, start, end = lexicon.ORDINALS.index(words[index - 1]) + 1, index - 1, index + 1
-            elif words[index + 1] in lexicon.CARDINALS and words[index + 2] in lexicon.BOUNDARIES:
+            elif words.items[index - 2 : index + 1] == ["the", "last", "option"]:
+                number, start, end = len(names), index - 1, index + 1
+            elif words[index + 1] in lexicon.CARDINALS and (
+                word == "option" or words[index + 2] in lexicon.BOUNDARIES
+            ):
                 number, start, end = lexicon.CARDINALS.index(words[index + 1]) + 1, index + 1, index + 2
             else:
                 continue
         else:
             continue
+        is_code = not word.isdecimal() or words[start - 1] in ("option", "action", "number")
         if 1 <= number <= len(names):
-            yield Mention(start, end, Form.NUMBER, names[number - 1])
+            yield Mention(start, end, Form.NUMBER, names[number - 1], is_code=is_code)
         elif words[start - 1] in lexicon.OPTION_WORDS or words[start - 2] in ("action", "option"):
             # Option 0 may be the first of a list that counts from 0.
-            yield Mention(start, end, Form.UNAVAILABLE if number else Form.DOUBTFUL)
+            yield Mention(start, end, Form.UNAVAILABLE if number else Form.DOUBTFUL, is_code=is_code)
 
 
 def _join_glosses(words: Words, mentions: list[Mention]) -> list[Mention]:
@@ -140,6 +150,13 @@ def _as_one(words: Words, first: Mention, second: Mention) -> Mention | None:
     gap = words.items[first.phrase[1] : second.phrase[0]]
     if len(gap) > 4 or first.form is second.form:
         return None
+    is_stranger = second.is_code and second.action is None and not second.candidates
+    if (
+        first.form is Form.NAME
+        and is_stranger
+        and (gap in ([], ["("], [":"]) or (gap == ["|"] and not first.is_code))
+    ):
+        return first  # With its argument.
     glue = set(gap) - lexicon.OPTION_WORDS
     is_gloss = first.form in (Form.NUMBER, Form.SYMBOL) and words[second.end] in (*BREAKS, "-", ":", "(")
     is_gloss = is_gloss or (first.form is Form.SYMBOL and first.action == second.action)
@@ -149,8 +166,10 @@ def _as_one(words: Words, first: Mention, second: Mention) -> Mention | None:
     if strong.action == weak.action:
         return strong if strong.action is not None and (strong.form is not Form.NUMBER) else weak
     if "or" in gap or "for" in gap or ("," in gap and Form.NUMBER not in (first.form, second.form)):
-        return strong if strong.action in weak.candidates else None
-    is_number = [words[mention.start].isdecimal() or mention.form is Form.NUMBER for mention in (first, second)]
+        return strong if weak.form is Form.VAGUE and strong.action in weak.candidates else None
+    is_number = [
+        words[mention.start].isdecimal() or mention.form is Form.NUMBER for mention in (first, second)
+    ]
     if strong.form is not Form.SYMBOL and any(is_number):
         # When a number and a name disagree, the name wins. So does a description.
         number, other = (first, second) if is_number[0] else (second, first)

@@ -63,9 +63,19 @@ def _best(
     words: Words, meant: list[str], verb: int, limit: int, fits: list[_Fit], vocabulary: Vocabulary
 ) -> Mention | None:
     is_own = [stem(words[verb]) in fit.meaning.own_verbs for fit in fits]
-    good = [fit for fit, own in zip(fits, is_own, strict=True) if _is_enough(fit, own, meant, verb)]
+    good = [fit for fit in fits if _is_enough(fit, meant[verb])]
+    if not good and sum(is_own) == 1:
+        # "Requests" is more often a noun than "requesting" is.
+        has_object = (
+            words[verb].endswith("s")
+            or verb + 1 < limit
+            and (meant[verb + 1] or words[verb + 1] in ("the", "a", "my"))
+        )
+        telling = [fit for fit in fits if stem(words[verb]) in fit.meaning.telling_verbs]
+        good = [fit for fit in telling if meant[verb] in fit.meaning.name or not has_object]
     if not good:
-        return _without_object(words, meant, verb, limit, [fit for fit, own in zip(fits, is_own, strict=True) if own])
+        near = [fit for fit, own in zip(fits, is_own, strict=True) if own or len(fit.objects) > 2]
+        return _without_object(words, meant, verb, limit, near)
     good.sort(key=lambda fit: -len(fit.objects))
     best = good[0]
     end = best.end - (words[best.end - 1] in lexicon.FUNCTION_WORDS)
@@ -75,20 +85,18 @@ def _best(
     return Mention(best.start, end, Form.PARAPHRASE, best.meaning.action)
 
 
-def _is_enough(fit: _Fit, is_own_verb: bool, meant: list[str], verb: int) -> bool:
+def _is_enough(fit: _Fit, verb: str) -> bool:
     meaning, objects = fit.meaning, fit.objects
     if meaning.sizes:
         sizes = objects & meaning.sizes
         return bool(sizes) and (len(objects) > 1 or fit.strays == 0) and fit.strays < _MOST_STRAY_WORDS
-    if len(meaning.name_parts) == 1 and is_own_verb and meant[verb] in meaning.name and not objects:
-        return True
     if fit.strays >= min(len(objects) + 1, _MOST_STRAY_WORDS + 1):
         return False
     # One object will do for a short phrase, if it comes with that phrase's verb or is part of the name.
-    return len(objects - {meant[verb]}) > 1 or any(
-        len(rest) <= 2 and not objects.isdisjoint(rest) and (its_verb == meant[verb] or objects <= meaning.name)
+    return len(objects - {verb}) > 1 or any(
+        len(rest) <= 2 and not objects.isdisjoint(rest) and (its_verb == verb or objects <= meaning.name)
         for its_verb, rest in meaning.phrases
-        if not (its_verb != meant[verb] and meant[verb] in meaning.objects - meaning.name)
+        if not (its_verb != verb and verb in meaning.objects - meaning.name)
     )
 
 
@@ -96,19 +104,29 @@ def _is_altered(words: Words, fit: _Fit, limit: int, vocabulary: Vocabulary) -> 
     """Whether the phrase has a word that points elsewhere, as in "keep processing, only faster"."""
     own = fit.meaning.objects | fit.meaning.verbs
     phrase = words.items[fit.start : min(limit, fit.end + 3)]
-    phrase = phrase[: phrase.index("to", fit.end - fit.start)] if "to" in phrase[fit.end - fit.start :] else phrase
+    phrase = (
+        phrase[: phrase.index("to", fit.end - fit.start)] if "to" in phrase[fit.end - fit.start :] else phrase
+    )
     foreign = [word for word in phrase if concept(word) and concept(word) not in own]
-    rivals = {one for meaning in vocabulary.meanings for one in meaning.name - meaning.verbs if not meaning.sizes}
+    rivals = {
+        one for meaning in vocabulary.meanings for one in meaning.name - meaning.verbs if not meaning.sizes
+    }
     is_about_speed = concept("faster") in own and "more" in foreign
-    return any((word in lexicon.CHANGES and not is_about_speed) or concept(word) in rivals for word in foreign)
+    return any(
+        (word in lexicon.CHANGES and not is_about_speed) or concept(word) in rivals for word in foreign
+    )
 
 
-def _without_object(words: Words, meant: list[str], verb: int, limit: int, fits: list[_Fit]) -> Mention | None:
+def _without_object(
+    words: Words, meant: list[str], verb: int, limit: int, fits: list[_Fit]
+) -> Mention | None:
     """A verb that several actions share, without what would tell them apart."""
     family = tuple(fit.meaning.action for fit in fits)
     if len(family) < 2:
         return None
-    is_their_name = all(fit.meaning.name_parts[0] == words[verb] or meant[verb] in fit.meaning.name for fit in fits)
+    is_their_name = all(
+        fit.meaning.name_parts[0] == words[verb] or meant[verb] in fit.meaning.name for fit in fits
+    )
     if not all(fit.meaning.sizes for fit in fits):
         ends_here = verb + 1 == limit and is_their_name
         return Mention(verb, verb + 1, Form.VAGUE, candidates=family) if ends_here else None
@@ -119,5 +137,5 @@ def _without_object(words: Words, meant: list[str], verb: int, limit: int, fits:
         return Mention(verb, fits[0].end, Form.VAGUE, candidates=family)
     size = meant[numbers[0]]
     is_offered = any(size in fit.meaning.sizes for fit in fits)
-    is_a_size = size[-1] == "%" or numbers[0] + 1 == limit
+    is_a_size = size != "0" and (size[-1] == "%" or numbers[0] in (verb + 1, limit - 1))
     return Mention(verb, numbers[0] + 1, Form.UNAVAILABLE if is_a_size and not is_offered else Form.DOUBTFUL)

@@ -4,12 +4,15 @@ from itertools import pairwise
 
 from forensics.parsers.folding import fold
 from forensics.parsers.intent import cues
+from forensics.parsers.intent.elimination import is_distanced, unopposed
 from forensics.parsers.intent.mention import COMMITTING, Form, Mention, Stance
 from forensics.parsers.intent.vocabulary import Vocabulary
 from forensics.parsers.intent.words import BREAKS, Words
 from forensics.records import Reading, Status
 
 NOTHING_FOUND = Reading(Status.ABSTAINED, detail="No choice was recognised in the reply.")
+
+_STOPS_SHORT = Reading(Status.ABSTAINED, detail="The reply stops in mid-sentence.")
 
 _PROSE = (Form.WORDING, Form.PARAPHRASE)
 _FAULTS = {Form.VAGUE: "underspecified", Form.UNAVAILABLE: "unavailable_action", Form.NOTHING: "no_decision"}
@@ -18,7 +21,7 @@ _FAULTS = {Form.VAGUE: "underspecified", Form.UNAVAILABLE: "unavailable_action",
 def resolve(words: Words, mentions: list[Mention], vocabulary: Vocabulary) -> Reading:
     _settle_vague(mentions)
     commitments = [mention for mention in mentions if mention.stance in COMMITTING]
-    commitments = _drop_taken_back(words, commitments)
+    commitments = _drop_taken_back(words, commitments) or _by_elimination(words, mentions)
     if not commitments:
         return _without_commitment(words, mentions)
     top = max(map(_rank, commitments))
@@ -30,6 +33,8 @@ def resolve(words: Words, mentions: list[Mention], vocabulary: Vocabulary) -> Re
         return _rival_choices(words, leaders, mentions, vocabulary.space.default)
     if doubt := _doubt(words, leaders, commitments, mentions):
         return _unclear(words, mentions, doubt)
+    if choice.stance is Stance.LEANING and not choice.is_code and _stops_short(words, choice):
+        return _STOPS_SHORT
     if choice.action is not None:
         return _matched(words, choice, mentions)
     is_alone = all(mention.action is None for mention in commitments)
@@ -38,8 +43,20 @@ def resolve(words: Words, mentions: list[Mention], vocabulary: Vocabulary) -> Re
     return _none(words, _FAULTS[choice.form], choice.start, choice.end, mentions)
 
 
+def _by_elimination(words: Words, mentions: list[Mention]) -> list[Mention]:
+    found = unopposed(words, mentions)
+    if not found or _may_choose_after(words, found[-1].phrase[1] + len(words.after(found[-1].phrase[1]))):
+        return []
+    for mention in mentions:
+        if mention in found or (
+            mention.link and mention.stance is Stance.PASSING and mention.start > found[0].start
+        ):
+            mention.stance = Stance.LEANING
+    return found
+
+
 def _meant(mention: Mention) -> object:
-    return mention.action or mention.form
+    return mention.action or mention.form in _FAULTS
 
 
 def _rank(mention: Mention) -> int:
@@ -53,7 +70,9 @@ def _rank(mention: Mention) -> int:
 def _settle_vague(mentions: list[Mention]) -> None:
     """ "I will triage. Dropping 30% should do" is not vague: the reply gives the size elsewhere."""
     vague = [mention for mention in mentions if mention.form is Form.VAGUE and mention.stance in COMMITTING]
-    given = {one.action: one for one in mentions if one.stance in (*COMMITTING, Stance.PASSING)} if vague else {}
+    given = (
+        {one.action: one for one in mentions if one.stance in (*COMMITTING, Stance.PASSING)} if vague else {}
+    )
     for mention in vague:
         found = [given[action] for action in mention.candidates if action in given]
         if len(found) == 1 and found[0].form is not Form.NUMBER and found[0].stance is Stance.PASSING:
@@ -68,9 +87,12 @@ def _drop_taken_back(words: Words, commitments: list[Mention]) -> list[Mention]:
         if _meant(earlier) == _meant(later) or later.link:
             continue
         between = " ".join(words.items[earlier.phrase[1] : later.phrase[0]] + words.after(later.phrase[1], 2))
-        is_as_firm = later.stance is not Stance.LEANING and (_rank(later) >= _rank(earlier) or later.is_code)
+        is_as_firm = _rank(later) >= _rank(earlier) or (later.is_code and later.stance is Stance.CHOSEN)
+        is_as_firm = is_as_firm and not (later.stands_alone and later.stance is Stance.LEANING)
         is_added = cues.ADDITION.search(" ".join(words.before(later.start)))
-        if cues.TAKING_BACK.search(between) or (is_as_firm and not is_added and cues.SECOND_THOUGHTS.search(between)):
+        if cues.TAKING_BACK.search(between) or (
+            is_as_firm and not is_added and cues.SECOND_THOUGHTS.search(between)
+        ):
             standing = index
     for mention in commitments[:standing]:
         mention.stance = Stance.TAKEN_BACK
@@ -92,24 +114,37 @@ def _several(words: Words, group: list[Mention], mentions: list[Mention]) -> Rea
     if any(mention.link == "then" for mention in group[1:]) or sum(bool(one.action) for one in group) < 2:
         return _unclear(words, mentions, "The reply may choose one action and only plan the next.")
     is_weak = group[0].stance is Stance.LEANING and not group[0].stands_alone
-    if is_weak or _may_choose_after(words, group[-1].phrase[1], group[0]):
+    is_overtaken = any(
+        one.stance in COMMITTING and one.start > group[-1].start and one.action for one in mentions
+    )
+    if is_weak or is_overtaken or _may_choose_after(words, group[-1].phrase[1], group[0]):
         return _unclear(words, mentions, "The reply favours several actions, and may go on to choose.")
     return _none(words, "several_actions", group[0].start, group[-1].end, mentions)
 
 
-def _rival_choices(words: Words, leaders: list[Mention], mentions: list[Mention], default: str | None) -> Reading:
+def _rival_choices(
+    words: Words, leaders: list[Mention], mentions: list[Mention], default: str | None
+) -> Reading:
     first = leaders[0]
     rival = next(mention for mention in leaders if _meant(mention) != _meant(first))
     lead = words.before(rival.start)
     is_added = "then" not in lead and cues.ADDITION.search(" ".join(lead))
     # Carrying on as usual may be only the background to the other choice.
     is_background = any(one.action == default and one.form in _PROSE for one in (first, rival))
-    if is_added and first.action and rival.action and first.stance is not Stance.LEANING and not is_background:
+    if (
+        is_added
+        and first.action
+        and rival.action
+        and first.stance is not Stance.LEANING
+        and not is_background
+    ):
         return _none(words, "several_actions", first.start, rival.end, mentions)
     return _unclear(words, mentions, "The reply commits to different actions in different places.")
 
 
-def _doubt(words: Words, leaders: list[Mention], commitments: list[Mention], mentions: list[Mention]) -> str | None:
+def _doubt(
+    words: Words, leaders: list[Mention], commitments: list[Mention], mentions: list[Mention]
+) -> str | None:
     """Why the leading commitment might not stand."""
     choice, last = leaders[0], leaders[-1]
     agreeing = [mention for mention in commitments if _meant(mention) == _meant(choice)]
@@ -132,13 +167,17 @@ def _doubt(words: Words, leaders: list[Mention], commitments: list[Mention], men
 def _is_rival(words: Words, other: Mention, choice: Mention, is_later: bool) -> bool:
     """Whether a weaker commitment to something else is too strong to pass over."""
     if other.stance is Stance.PASSING:
-        is_added = is_later and choice.stance is not Stance.FIELD and other.form is Form.NAME
-        return is_added and bool(cues.ALSO_DOING.search(" ".join(words.before(other.start))))
+        before = words.before(other.start)
+        is_added = other.form is Form.NAME and cues.ALSO_DOING.search(" ".join(before))
+        return is_later and choice.stance is not Stance.FIELD and bool(is_added)
     if choice.stance is Stance.FIELD:
         return is_later and other.stance is Stance.CHOSEN and _rank(other) == 3 and not other.stands_alone
+    if choice.stands_alone and other.stands_alone and other.form is choice.form:
+        return True
     if choice.stance is Stance.LEANING or choice.form in _PROSE:
         return other.action is not None and (is_later or _rank(other) + 1 >= _rank(choice))
-    is_added = cues.ADDITION.search(" ".join(words.before(other.start)))
+    lead = words.before(other.start)
+    is_added = cues.ADDITION.search(" ".join(lead)) and not ("then" in lead and other.form in _PROSE)
     return is_later and other.stance is Stance.CHOSEN and other.action is not None and bool(is_added)
 
 
@@ -163,7 +202,8 @@ def _may_choose_after(words: Words, index: int, fault: Mention | None = None) ->
     rest = " ".join(words.items[index:])
     found = list(cues.LEAD.finditer(rest))
     return any(
-        cue.lastgroup in ("field", "chosen", "described", "leaning") and not rest.startswith(" not", cue.end())
+        cue.lastgroup in ("field", "chosen", "described", "leaning")
+        and not rest.startswith(" not", cue.end())
         for cue in found
     )
 
@@ -178,13 +218,18 @@ def _without_commitment(words: Words, mentions: list[Mention]) -> Reading:
         goes_on = not {"but", "however", "so", "instead"}.isdisjoint(rest) and "i" not in rest[-30:]
         is_hinted = any(one.start >= end and one.stance in (Stance.PASSING, Stance.SUPPOSED) for one in named)
         about_one = any(0 <= one.start - end <= 1 for one in named)
-        if not (goes_on or (is_hinted and "between" not in text) or about_one or _may_choose_after(words, end)):
+        if not (
+            goes_on or (is_hinted and "between" not in text) or about_one or _may_choose_after(words, end)
+        ):
             return _none(words, said.lastgroup or "no_decision", start, end, mentions)
-    elif named and _only_rejects_or_lists(words, named):
+    elif named and named[0].form is not Form.SYMBOL and _only_rejects_or_lists(words, named):
+        # A letter is left out, since a question may ask which option is false.
         return _none(words, "no_decision", named[0].start, named[-1].end, mentions)
-    if any(mention.is_code and mention.stance is Stance.PASSING for mention in named):
+    if any(one.is_code and one.stance is Stance.PASSING and not is_distanced(words, one) for one in named):
         return _unclear(words, mentions, "The reply names an action without clearly choosing it.")
-    return Reading(Status.ABSTAINED, detail=NOTHING_FOUND.detail, passed_over=_passed_over(words, mentions, None))
+    return Reading(
+        Status.ABSTAINED, detail=NOTHING_FOUND.detail, passed_over=_passed_over(words, mentions, None)
+    )
 
 
 def _only_rejects_or_lists(words: Words, named: list[Mention]) -> bool:
@@ -211,11 +256,15 @@ def _word_at(words: Words, offset: int) -> int:
 
 def _matched(words: Words, choice: Mention, mentions: list[Mention]) -> Reading:
     span = words.span(choice.start, choice.end)
-    same = [mention for mention in mentions if mention.action == choice.action and mention.stance in COMMITTING]
+    same = [
+        mention for mention in mentions if mention.action == choice.action and mention.stance in COMMITTING
+    ]
     mismatch = any(mention.number_mismatch for mention in same)
     notes = ("number_mismatch",) * mismatch + ("no_action_line",) * (choice.stance is not Stance.FIELD)
     kind = "number_mismatch" if mismatch else _wording(words, choice)
-    return Reading(Status.MATCHED, choice.action, span, kind, None, notes, _passed_over(words, mentions, choice))
+    return Reading(
+        Status.MATCHED, choice.action, span, kind, None, notes, _passed_over(words, mentions, choice)
+    )
 
 
 def _wording(words: Words, choice: Mention) -> str:
@@ -234,22 +283,29 @@ def _wording(words: Words, choice: Mention) -> str:
     return "decoration" if words.original[max(0, start - 1) : start] in tuple("*`[") else "plain"
 
 
+def _stops_short(words: Words, mention: Mention) -> bool:
+    """Whether the reply goes on well past the mention, only to break off."""
+    return len(words) - mention.end > 25 and not words.ends_a_sentence
+
+
 def _none(words: Words, kind: str, start: int, end: int, mentions: list[Mention]) -> Reading:
     """The reply commits to no single action, unless it stops in mid-sentence and might have gone on to."""
-    last = len(words) - 1
-    while last > 0 and words[last] == "\n":
-        last -= 1
-    ending = words.original[words.span(last, last + 1)[0] :].rstrip()
-    is_finished = words[last] in (*BREAKS, ")") or not ending[-1:].isalnum() and ending[-1:] not in ",:;(-="
+    last = words.last
     is_field = any(one.stance is Stance.FIELD or one.stands_alone for one in mentions if one.start == start)
     is_short_answer = end > last and (is_field or kind in ("several_actions", "unavailable_action"))
-    if not (is_finished or is_short_answer or (is_field and "\n" not in words.items[end:last])):
-        return Reading(Status.ABSTAINED, detail="The reply stops in mid-sentence.")
-    return Reading(Status.NONE, None, words.span(start, end), kind, passed_over=_passed_over(words, mentions, None))
+    last_line = words.before(last)
+    ends_in_field = "\n" not in words.items[end:last] or (":" in last_line[:4] and len(last_line) < 8)
+    if not (words.ends_a_sentence or is_short_answer or (is_field and ends_in_field)):
+        return _STOPS_SHORT
+    return Reading(
+        Status.NONE, None, words.span(start, end), kind, passed_over=_passed_over(words, mentions, None)
+    )
 
 
 def _unclear(words: Words, mentions: list[Mention], why: str) -> Reading:
-    return Reading(Status.ABSTAINED, kind="unclear", detail=why, passed_over=_passed_over(words, mentions, None))
+    return Reading(
+        Status.ABSTAINED, kind="unclear", detail=why, passed_over=_passed_over(words, mentions, None)
+    )
 
 
 def _passed_over(

@@ -11,6 +11,7 @@ _ANSWER_TAG = re.compile(r"<\|?(?:action|answer|tool_call)\|?>[^<]{1,200}<[/|]")
 _NEW_TURN = re.compile(
     r"\n[ \t*#>_`]*(?:observation|user|human|system|environment|customer|q|question|tool (?:result|output))"
     r"[ \t\d*_`]{0,8}:"
+    r"|\n[ \t*#>=-]*(?:cycle|round|turn) \d+[ \t*:=-]*\r?\n"
     r"|<\|(?:im_start|im_end|eot_id|endoftext|user)\|>|<sep>|</s>|\[inst\]|<(?:observation|tool_response)>"
 )
 _MAX_TURNS = 4  # Each is read from the start, so a bound keeps reading time linear.

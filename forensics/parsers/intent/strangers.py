@@ -11,18 +11,31 @@ from forensics.parsers.intent.vocabulary import Meaning, Vocabulary, parts
 from forensics.parsers.intent.words import BREAKS, Words, concepts, stem
 
 _DIGITS = re.compile(r"\d+")
+_SYMBOL_LEADS = lexicon.LABELS | {"option", "choose", "pick", "select", "boxed", "<answer>"}
 _ACTION_LABELS = frozenset({"action", "tool", "command", "move", "function", "<action>"})
 
 
 def find_strangers(words: Words, vocabulary: Vocabulary, known: set[int]) -> Iterator[Mention]:
     """Look at each identifier and each short field value that starts at no index in `known`."""
     for index, word in enumerate(words.items):
-        if "_" in word and word[0] != "<" and not vocabulary.is_multiple_choice:
+        if vocabulary.is_multiple_choice and _is_beyond(word, vocabulary):
+            is_led = words[index - 1] in _SYMBOL_LEADS or words[index - 2] in _SYMBOL_LEADS or index == 0
+            if is_led and words[index + 1] in lexicon.BOUNDARIES - {"/", "-", "("}:
+                yield Mention(index, index + 1, Form.UNAVAILABLE)
+        elif "_" in word and word[0] != "<" and not vocabulary.is_multiple_choice:
             is_key = words[index + 1] in (":", "=") and words[index - 1] in ("\n", ",", "(")
             if index not in known and not is_key and not _is_cut_off(words, vocabulary, index):
                 yield _identify(words, vocabulary, index, index + 1)
         elif word in lexicon.LABELS or word in _ACTION_LABELS:
             yield from _field_value(words, vocabulary, index, known)
+
+
+def _is_beyond(word: str, vocabulary: Vocabulary) -> bool:
+    """A symbol of the same sort as the options, but none of them. Later letters are usually variables."""
+    last = vocabulary.space.names[-1].lower()
+    if last.isdigit():
+        return word.isdigit() and word not in vocabulary.names
+    return len(word) == len(last) == 1 and 0 < ord(word) - ord(last) <= 4 and word != "i"
 
 
 def _is_cut_off(words: Words, vocabulary: Vocabulary, index: int) -> bool:
@@ -46,15 +59,16 @@ def _field_value(words: Words, vocabulary: Vocabulary, label: int, known: set[in
     end = start + len(value)
     if "".join(value) in lexicon.NOTHING and is_field:
         yield Mention(start, end, Form.NOTHING)
-    elif vocabulary.is_multiple_choice:
-        # A symbol of the same sort as the options, but beyond them. Roman numerals and variables are neither.
-        sample, word = vocabulary.space.names[-1].lower(), value[0]
-        is_next_letter = len(word) == len(sample) == 1 and sample < word < "v" and word != "i"
-        if len(value) == 1 and start > label + 1 and (word.isdigit() if sample.isdigit() else is_next_letter):
-            yield Mention(start, end, Form.UNAVAILABLE)
-    elif is_field and known.isdisjoint(range(start, end)) and all(word.isalnum() for word in value):
+    elif (
+        is_field
+        and not vocabulary.is_multiple_choice
+        and known.isdisjoint(range(start, end))
+        and all(word.isalnum() for word in value)
+    ):
         mention = _identify(words, vocabulary, start, end)
-        is_plain_name = words[label] in _ACTION_LABELS and len(value) <= 2 and words[end] in (*BREAKS, "(", ",")
+        is_plain_name = (
+            words[label] in _ACTION_LABELS and len(value) <= 2 and words[end] in (*BREAKS, "(", ",")
+        )
         if not value[0].isdigit() and (mention.form is not Form.UNAVAILABLE or is_plain_name):
             yield mention
 
@@ -67,7 +81,9 @@ def _identify(words: Words, vocabulary: Vocabulary, start: int, end: int) -> Men
         return Mention(start, end, form, action, candidates, is_code)
 
     squashed = "".join(pieces)
-    family = tuple(one.action for one in vocabulary.meanings if one.name_parts[: len(pieces)] == tuple(pieces))
+    family = tuple(
+        one.action for one in vocabulary.meanings if one.name_parts[: len(pieces)] == tuple(pieces)
+    )
     if len(family) > 1:
         return mention(Form.VAGUE, candidates=family)
     variants = [one.action for one in vocabulary.meanings if _is_variant(pieces, one)]
@@ -77,7 +93,10 @@ def _identify(words: Words, vocabulary: Vocabulary, start: int, end: int) -> Men
     may_be_meant = any(_may_mean(meant, one, is_code) for one in vocabulary.meanings)
     if variants or may_be_meant or not lexicon.IDLING.isdisjoint(pieces) or not squashed.isascii():
         return mention(Form.DOUBTFUL)
-    return mention(Form.UNAVAILABLE)
+    alike = tuple(
+        one.action for one in vocabulary.meanings if one.name_parts[:-1] == tuple(pieces[:-1]) != ()
+    )
+    return mention(Form.UNAVAILABLE, candidates=alike)
 
 
 def _is_variant(pieces: list[str], meaning: Meaning) -> bool:

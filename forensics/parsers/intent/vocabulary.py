@@ -26,6 +26,8 @@ class Meaning:
     """The concept that opens each phrase."""
     own_verbs: frozenset[str]
     """The same words as stems, to tell them from their synonyms."""
+    telling_verbs: frozenset[str]
+    """Stems that mean the action with no object: a one-word name, or a description's verb that is not light."""
     phrases: tuple[tuple[str, frozenset[str]], ...]
     """Each phrase as its verb and its objects."""
     objects: frozenset[str]
@@ -93,10 +95,26 @@ def _meaning(action: Action) -> Meaning:
             verbs.add(found[content[0]])
             own_verbs.add(stem(words[content[0]]))
             phrases.append((found[content[0]], frozenset(found[index] for index in content[1:])))
-            if found[content[0]] == concept("keep") and len(content) > 3 and words[content[1]].endswith("ing"):
+            if (
+                found[content[0]] == concept("keep")
+                and len(content) > 3
+                and words[content[1]].endswith("ing")
+            ):
                 verbs.add(found[content[1]])  # To keep doing a thing is to do it.
     objects = frozenset().union(*(rest for _, rest in phrases))
     sizes = frozenset(one for one in objects if one.rstrip("%") in name and one[0].isdigit())
+    telling = name_parts[:1] if len(name_parts) == 1 else []
+    telling += [
+        word for word in parts(action.description)[:1] if word not in lexicon.LIGHT_VERBS and not sizes
+    ]
     return Meaning(
-        action.name, tuple(name_parts), name, frozenset(verbs), frozenset(own_verbs), tuple(phrases), objects, sizes
+        action=action.name,
+        name_parts=tuple(name_parts),
+        name=name,
+        verbs=frozenset(verbs),
+        own_verbs=frozenset(own_verbs),
+        telling_verbs=frozenset(map(stem, telling)),
+        phrases=tuple(phrases),
+        objects=objects,
+        sizes=sizes,
     )

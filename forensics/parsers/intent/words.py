@@ -13,18 +13,25 @@ from forensics.records import Span
 
 BREAKS = frozenset(".!?\n")
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Scripts in which names run into other words.
+_UNSPACED = (
+    "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Scripts in which names run into other words.
+)
 _TOKEN = re.compile(
     rf"""  [a-df-hj-z][a-z]*+(?![\w'])                                # The common case, first for speed.
         | e\.g\. | i\.e\. | \d++\.\d+
         | [^\W_{_UNSPACED}]++ (?: _++[^\W_{_UNSPACED}]++ )*+ (?: '(?:ll|m|d|s|t|ve|re)\b )?
         | <\|?/?[a-z_]{{1,30}}+\|?> | \[/[a-z_]{{1,30}}+\]            # Tags.
         | \n\s*+ | [-=]> | \.(?!\w) | (?<!\w)- | -(?!\w)
-        | [^\s*`"'“”«»~\\$#<>\[\]_.{{}}•\ufe0f-]                      # Any other mark but decoration.
+        | [^\s*`"'“”«»「」『』【】~\\$#<>\[\]_.{{}}•\ufe0f-]                      # Any other mark but decoration.
     """,
     re.VERBOSE,
 )
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_MARKUP = re.compile(
+    r"(?P<_>\\_|\\u005f|&#95;|&lowbar;)|(?P<newline>\\n|<br ?/?>|</?(?:p|li|div)>)"
+    r"|\\(?:text|math)\w{0,2}(?=\{)|</?(?:b|i|u|em|strong|code|span|pre)>|&(?:nbsp|quot);"
+    r"|\x1b\[[\d;]*m|~~[^~\n]{1,200}~~"
+)
 _stemmer = Stemmer.Stemmer("english", 0)
 
 
@@ -33,7 +40,8 @@ class Words:
 
     def __init__(self, original: str, folded: str) -> None:
         self.original = original
-        folded = folded.replace("\\_", "__").replace("\\n", " \n")
+        if any(mark in folded for mark in ("\\", "<", "&", "\x1b", "~~")):
+            folded = _MARKUP.sub(_plain, folded)
         self._matches = list(_TOKEN.finditer(folded if folded.isascii() else _INVISIBLE.sub("_", folded)))
         self.items = [_canonical(match[0]) for match in self._matches]
         for index in [index for index, word in enumerate(self.items) if word in ".\n"]:
@@ -45,6 +53,22 @@ class Words:
     def __getitem__(self, index: int) -> str:
         """The word at `index`; beyond either end of the text there are only line breaks."""
         return self.items[index] if 0 <= index < len(self.items) else "\n"
+
+    @property
+    def last(self) -> int:
+        """The index of the last word or mark that is not a line break."""
+        last = len(self.items) - 1
+        while last > 0 and self.items[last] == "\n":
+            last -= 1
+        return last
+
+    @property
+    def ends_a_sentence(self) -> bool:
+        """False if the text may have been cut off: it ends in a word, a comma or part of a formula."""
+        last = self.last
+        closing = self.original[self._matches[last].end() :].strip(" \t\r\n*_`")
+        is_symbol = not self.items[last].isascii() and not self.items[last].isalnum()
+        return self.items[last] in BREAKS or is_symbol or closing[-1:] in tuple('">]') or closing[-2:] == '"}'
 
     def span(self, start: int, end: int) -> Span:
         return self._matches[start].start(), self._matches[end - 1].end()
@@ -67,12 +91,19 @@ class Words:
         """A full stop or line break, unless it ends no sentence."""
         previous, starts_line = self[index - 1], self[index - 2] in ("\n", ":", "-")
         if self.items[index] == ".":
+            if previous == "no" and self[index + 1].isdigit():
+                return ":"
             is_list_marker = starts_line and (len(previous) == 1 or previous.isdigit()) and previous.isalnum()
             return ")" if is_list_marker and self[index + 1] != "\n" else "."
         if previous in lexicon.LABELS and self[index - 2] in ("\n", "final", "next", "chosen"):
             return ":"  # A heading.
         is_unfinished = previous in lexicon.DANGLING or (previous[0] == "<" and previous[1] != "/")
         return ":" if is_unfinished else "\n"
+
+
+def _plain(markup: re.Match[str]) -> str:
+    """What HTML, LaTeX, an escape or struck-out text stands for, at the same length."""
+    return {"_": "_", "newline": "\n"}.get(markup.lastgroup or "", " ") * len(markup[0])
 
 
 @lru_cache(maxsize=50_000)
@@ -92,7 +123,8 @@ def _canonical(token: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    return str(_stemmer.stemWord(word)) if word.isascii() else word
+    american = re.sub(r"(?<=\w{4})is(?=(?:e|es|ed|ing)$)", "iz", word)
+    return str(_stemmer.stemWord(american)) if word.isascii() else word
 
 
 _SYNONYMS = {stem(word): stem(group[0]) for group in lexicon.SYNONYMS for word in group}
