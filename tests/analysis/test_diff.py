@@ -104,11 +104,17 @@ def test_switching_is_tested_on_the_steps_that_change(fixed, broken, p_value, co
     pairs = (
         [("open", "run")] * fixed + [("run", "open")] * broken + [("run", "run")] * 20 + [("open", "wait")]
     )
-    diff = diff_of([finding("run", a=says(a), b=says(b)) for a, b in pairs], "a", "b")
+    steps = [finding("run", text=str(n), a=says(a), b=says(b)) for n, (a, b) in enumerate(pairs)]
+    diff = diff_of(steps, "a", "b")
     [switch] = diff.switches
     assert (len(switch.fixed), len(switch.broken), switch.conclusion) == (fixed, broken, conclusion)
     assert switch.p_value == pytest.approx(p_value)
     assert (diff.agreement["a", "b"].hits, diff.agreement["a", "b"].total) == (20, len(pairs))
+
+
+def test_a_step_that_runs_repeat_is_one_piece_of_evidence():
+    [switch] = diff_of([finding("run", a=says("open"), b=says("run"))] * 10, "a", "b").switches
+    assert (len(switch.fixed), switch.p_value) == (10, 1)
 
 
 def test_abstaining_breaks_nothing_where_the_default_was_meant():
@@ -132,7 +138,7 @@ def test_a_remedy_is_credited_only_with_what_it_mends_and_charged_with_what_it_b
         finding("open", text="No need to run; the usual."),
         *[finding(None, "wait", blame=Blame.HARNESS, kind="truncated")] * 3,
     ]
-    truncated, spelling, _ = diff_of(steps).failures
+    truncated, spelling, _ = diff_of(steps, LOGGED).failures
     assert (truncated.remedy.measure, truncated.effect) == ("larger token limit", None)
     assert spelling.effect._asdict() == {"removes": 1, "removes_others": 1, "breaks": 1}
 

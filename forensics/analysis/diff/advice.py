@@ -56,6 +56,7 @@ _BY_KIND = {
         ),
         "argument": _last_resort("accept a name that is followed by its argument", rules.leading_name),
         "unparsed_call": _last_resort("take the name from a call written as text", rules.written_call),
+        "misread": _last_resort('read the last "Action:" or "answer is" line', rules.last_action_line),
         "substring": Remedy("parser rule", "Match whole words, the longest name first.", rules.only_name),
         "reasoning_block": Remedy(
             "parser rule", "Read only what follows the reasoning block.", rules.after_reasoning

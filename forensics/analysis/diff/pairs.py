@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 from forensics.analysis.diff.grading import Graded
@@ -42,25 +43,32 @@ class Switch:
                 unscored.append(one)
         return cls(before, after, compared, fixed, broken, unscored)
 
+    @cached_property
+    def tested(self) -> Rate:
+        """The fixes among the fixes and breaks. Runs on one seed repeat steps, which count once here."""
+        fixed, broken = (
+            len({(one.step.index, one.step.thought, one.step.declared) for one in steps})
+            for steps in (self.fixed, self.broken)
+        )
+        return Rate(fixed, fixed + broken)
+
     @property
     def p_value(self) -> float | None:
         """McNemar's exact two-sided test; None when no step could be compared."""
-        changed = len(self.fixed) + len(self.broken)
-        if not changed:
+        if not self.tested.total:
             return 1.0 if self.compared else None
         from scipy.stats import binomtest
 
-        return float(binomtest(len(self.fixed), changed).pvalue)
+        return float(binomtest(self.tested.hits, self.tested.total).pvalue)
 
     @property
     def conclusion(self) -> str:
-        p_value, changed = self.p_value, len(self.fixed) + len(self.broken)
-        if p_value is None:
+        if self.p_value is None:
             return "cannot be scored without labels"
-        if p_value < ALPHA:
-            return "better" if len(self.fixed) > len(self.broken) else "worse"
+        if self.p_value < ALPHA:
+            return "better" if 2 * self.tested.hits > self.tested.total else "worse"
         # Even if every change went one way, so few could not be told from chance.
-        return "too few events to tell" if 2 * 0.5**changed >= ALPHA else "no clear difference"
+        return "too few events to tell" if 2 * 0.5**self.tested.total >= ALPHA else "no clear difference"
 
     @property
     def changes(self) -> dict[str, Sequence[Graded]]:
@@ -72,6 +80,7 @@ class Switch:
             "from": self.before,
             "to": self.after,
             "compared": self.compared,
+            "distinct_changes": self.tested.total,
             "p_value": self.p_value,
             "conclusion": self.conclusion,
             **{name: [one.as_json(pair) for one in steps] for name, steps in self.changes.items()},

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, NamedTuple, Self
 
-from forensics.analysis.diff.grading import Grade, Graded
+from forensics.analysis.diff.grading import LOGGED, Grade, Graded
 from forensics.analysis.proportions import Rate
 from forensics.records import Status
 
@@ -29,9 +29,10 @@ class Score:
         scored = [one for one in steps if parser in one.grades]
         grades = Counter(one.grades[parser] for one in scored)
         times = [seconds for one in steps if (seconds := one.readings[parser].seconds) is not None]
+        statuses = [one.readings[parser].status for one in scored if parser != LOGGED]  # A log does not say.
         return cls(
             **{grade.value: Rate(grades[grade], len(scored)) for grade in Grade},
-            fell_back=Rate.of(one.readings[parser].status is Status.FALLBACK for one in scored),
+            fell_back=Rate.of(status is Status.FALLBACK for status in statuses),
             seconds=median(times) if times else None,
         )
 

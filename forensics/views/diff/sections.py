@@ -65,7 +65,9 @@ def _bands(diff: ParserDiff) -> Iterator[Block]:
 def _figures(score: Score, ran: bool) -> list[Figure]:
     if not score.scored:
         return [Figure("not scored" if ran else "not run"), *[Figure("-")] * 5, _duration(score.seconds)]
-    counts = (Figure(f"{rate.hits:,}", interval_text(rate)) for rate in score.rates.values())
+    counts = (
+        Figure(f"{r.hits:,}", interval_text(r)) if r.total else Figure("-") for r in score.rates.values()
+    )
     return [Figure(f"{score.scored:,}"), *counts, _duration(score.seconds)]
 
 
@@ -127,7 +129,9 @@ def _switch_row(switch: Switch) -> Row:
     figures = [Figure(f"{count:,}" if switch.compared else "-") for count in counts]
     test = "-" if switch.p_value is None else p_text(switch.p_value)
     unscored = f"; changes {plural(len(switch.unscored), 'unscored step')}" if switch.unscored else ""
-    return switch.after, *figures, Figure(test), switch.conclusion + unscored
+    repeats = len(switch.fixed) + len(switch.broken) - switch.tested.total
+    once = f"; {plural(repeats, 'repeated step')} left out of the test" if repeats else ""
+    return switch.after, *figures, Figure(test), switch.conclusion + once + unscored
 
 
 def _changed_steps(switch: Switch, limit: int | None) -> Iterator[Block]:
@@ -162,7 +166,7 @@ def _replayed(one: FailureKind) -> str:
     if one.effect is None:
         return "Not replayed: only a new run can show what it removes."
     removes, others, breaks = one.effect
-    also = f" and {others:,} of other kinds," if others else ","
-    return (
-        f"Replayed: removes {removes:,} of {one.cost.hits:,}{also} and breaks {plural(breaks, 'good step')}."
-    )
+    also = f", plus {plural(others, 'failure')} of other kinds," if others else ""
+    warning = " Here it would do more harm than good." if breaks > removes + others else ""
+    harm = f"breaks {plural(breaks, 'good step')}.{warning}"
+    return f"Replayed: removes {removes:,} of {one.cost.hits:,}{also} and {harm}"

@@ -47,7 +47,7 @@ class Axis(NamedTuple):
 
     @classmethod
     def covering(cls, values: Iterable[float], ticks: int) -> Self:
-        """Round ends, and at most about `ticks` round steps between them."""
+        """Ends that hold the values, and about `ticks` round steps between them."""
         held = [_held(value) for value in values] or [0]
         low, high = min(held), max(held)
         if high - low <= max(abs(high) * 1e-9, 1 / _LIMIT):
@@ -55,14 +55,15 @@ class Axis(NamedTuple):
         rough = (high - low) / ticks
         power = 10.0 ** floor(log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= rough * 0.999)
-        return cls(floor(low / step + 1e-9) * step, ceil(high / step - 1e-9) * step, step)
+        # A value just past a tick, such as minute 20.03, does not earn a whole step more.
+        return cls(floor(low / step + 1e-9) * step, max(ceil(high / step - 0.2) * step, high), step)
 
     def place(self, value: float) -> float:
         return round(100 * (_held(value) - self.low) / (self.high - self.low), 2)
 
     @property
     def ticks(self) -> list[float]:
-        return [self.low + at * self.step for at in range(round((self.high - self.low) / self.step) + 1)]
+        return [self.low + at * self.step for at in range(int((self.high - self.low) / self.step + 1.001))]
 
 
 @dataclass(frozen=True)
