@@ -8,9 +8,9 @@ _OPENS_LIKE_AN_ERROR = re.compile(
     r"""[\s\[<({"']* (?:
         (?P<certain> traceback\ \(most\ recent | (?:\w+\.)*[a-z]+(?:error|exception|timeout)[:(] )
         | (?:\w+\ ){0,2} (?:error|exception) \s* (?:code|\d{3}|[:\]>"'-])
-        | type"\s*:\s*"error | !doctype\ html | html\b
+        | type"\s*:\s*"error | (?P<json>(?:\w+"\s*:\s*[\w"]+,\s*")+error"\s*:\s*["{]) | !doctype\ html | html\b
         | (?:http\S*\ )?[45]\d\d\b
-        | (?:request|connection)\ (?:timed\ out|failed|refused|reset)
+        | (?:request|connection|upstream)\ (?:timed\ out|failed|refused|reset|connect)
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -37,5 +37,5 @@ def logged_error(thought: str, space: ActionSpace, intent: Reading) -> bool:
     if intent.status is Status.MATCHED and "no_action_line" not in intent.notes:
         return False
     return bool(
-        opening["certain"] or (intent.status is not Status.MATCHED and _TRANSPORT_TROUBLE.search(head))
+        opening["certain"] or ((opening["json"] or intent.status is not Status.MATCHED) and _TRANSPORT_TROUBLE.search(head))
     )

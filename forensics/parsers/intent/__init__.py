@@ -9,9 +9,10 @@ the actions is in `vocabulary`, and all that they know of English in `lexicon` a
 from dataclasses import replace
 
 from forensics.parsers.folding import fold
+from forensics.parsers.intent.mention import Form, Stance
 from forensics.parsers.intent.mentions import find_mentions
 from forensics.parsers.intent.repetition import find_loop
-from forensics.parsers.intent.resolve import NOTHING_FOUND, resolve
+from forensics.parsers.intent.resolve import resolve
 from forensics.parsers.intent.segments import Segments, segment
 from forensics.parsers.intent.stance import judge_stances
 from forensics.parsers.intent.vocabulary import Vocabulary, vocabulary_of
@@ -40,13 +41,13 @@ class IntentParser:
 
 def _read_reply(thought: str, text: str, segments: Segments, vocabulary: Vocabulary) -> Reading:
     """Read up to the first change of speaker that follows a decision."""
-    reading, end = NOTHING_FOUND, len(text)
     for end in segments.turn_ends:
         words = Words(thought, segments.visible[:end])
         mentions = find_mentions(words, vocabulary)
         judge_stances(words, mentions, vocabulary)
-        reading = resolve(words, mentions, vocabulary)
-        if reading.status is not Status.ABSTAINED or reading.kind == "unclear":
+        reading = resolve(words, mentions, vocabulary.space.default)
+        may_have_chosen = reading.kind == "unclear" or any(one.stance is Stance.PASSING and one.form is Form.NAME for one in mentions)
+        if reading.status is not Status.ABSTAINED or may_have_chosen:
             break
     set_aside = [(span, "reasoning_block") for span in segments.reasoning]
     if end < len(text):

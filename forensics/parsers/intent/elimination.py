@@ -24,14 +24,16 @@ def is_distanced(words: Words, mention: Mention) -> bool:
     start, end = mention.phrase
     before, after = words.before(start), words.after(end, most=40)
     left, right = _clause(words, mention)
+    text = " ".join(before)
     is_unfinished = end + len(after) == len(words) and len(after) > 2 and not words.ends_a_sentence
     return bool(
         is_unfinished
+        or len(before) + len(after) >= 40  # Rambling.
         or words[end + len(after)] == "?"
         or cues.DISTANCE.search(
             " ".join(left + right[: right.index("without") if "without" in right else None])
         )
-        or cues.is_conditional(" ".join(before))
+        or cues.CONDITION.search(text, cues.in_reach(text))
         or cues.OBJECTION.search(" ".join(after))
     )
 
@@ -39,8 +41,6 @@ def is_distanced(words: Words, mention: Mention) -> bool:
 def _clause(words: Words, mention: Mention) -> tuple[list[str], list[str]]:
     left, right = words.before(mention.phrase[0]), words.after(mention.phrase[1])
     start = max((at + 1 for at, word in enumerate(left) if word in _CLAUSE_STARTS), default=0)
-    if left[start - 2 : start] in (["anything", "but"], ["everything", "but"], ["all", "but"]):
-        start -= 2
     # A subject reaches further than an object, which ends where its purpose or reason begins.
     ends = _CLAUSE_ENDS if left[start:] and not cues.FINITE_VERB.search(" ".join(right)) else {";", "but"}
     return left[start:], right[: next((at for at, word in enumerate(right) if word in ends), None)]

@@ -60,7 +60,7 @@ FUNCTION_WORDS = _words("""
 
 LABELS = _words("""
     action answer decision choice tool function command move verdict selection label category class
-    classification vote rating pick conclusion recommendation act final
+    classification vote rating score grade pick conclusion recommendation act final
     accion respuesta aktion antwort reponse azione risposta acao resposta
 """)
 """Words that head the field in which a reply gives its choice."""
@@ -71,7 +71,7 @@ COMMENT_LABELS = _words("""
 """)
 """Words that head a field that holds something else."""
 
-OPTION_WORDS = _words("option action choice number answer letter no")
+OPTION_WORDS = _words("options actions tool option action choice number answer letter no")
 
 DANGLING = _words(": = will to not use choose pick select the is be with for of and or than rather instead")
 """Words with which no sentence ends, so that a line break after one is only wrapping."""
@@ -84,10 +84,10 @@ FILLERS = _words("""
     do doing try trying apply applying implement implementing execute executing run running perform
     performing initiate initiating trigger invoke invoking call calling issue activate enact employ make
     proceed proceeding stick sticking stay start begin need have like say answer respond reply output vote
-    action option choice number letter tool function command following next one both either only
+    actions action option choice number letter tool function command following next one both either only
     of course please my our best moderate small light quick full named called as settle switch
     recommend suggest prefer want plan intend towards toward had better should must will would
-    simultaneously safely afford put place impose temporary about
+    hit delegate route hand send assign simultaneously safely afford put place impose temporary about
     mark classify label rate continue keep prioritize prioritise focus ready
     task step steps measure approach decision moment initiative strategy immediate necessary appropriate
 """)
@@ -100,7 +100,7 @@ OPENERS = _words("""
 """Words that may precede an action that stands alone."""
 
 BOUNDARIES = _words("""
-    . ! ? , ; : - ( ) | / because since as and or but for to which is was would seems it instead
+    . ! ? , ; : - ( ) | / out star stars points ✓ ✔ ✅ because since as and or but for to which is was would seems it instead
     here now given based with over rather not if though although so then
 """) | {"\n", "it is", "is not"}
 """What may follow a letter or number that is a choice, rather than part of a phrase."""

@@ -2,7 +2,12 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from forensics.parsers.intent import lexicon
+from forensics.parsers.intent.words import Words
+
+Link = Literal["and", "or", "then"]
 
 
 class Form(Enum):
@@ -38,10 +43,12 @@ class Stance(Enum):
     PAST = "past"
     TAKEN_BACK = "revision"
     LISTED = "menu_echo"
+    RUN_ON = "run_on"
     PASSING = "passing_mention"
 
 
 COMMITTING = (Stance.FIELD, Stance.CHOSEN, Stance.LEANING)
+FAULTS = {Form.VAGUE: "underspecified", Form.UNAVAILABLE: "unavailable_action", Form.NOTHING: "no_decision"}
 
 
 @dataclass(slots=True)
@@ -61,8 +68,45 @@ class Mention:
     stance: Stance = Stance.PASSING
     stands_alone: bool = False
     """It opens its sentence, and no cue governs it."""
-    link: Literal["and", "or", "then"] | None = None
+    link: Link | None = None
     """How it is joined to the mention before it."""
 
     def __post_init__(self) -> None:
         self.phrase = (self.start, self.end)
+
+    @property
+    def is_prose(self) -> bool:
+        """It describes an action in ordinary words, rather than naming or numbering it."""
+        return not (self.form is Form.NAME or self.is_short or self.is_code)
+
+    @property
+    def is_short(self) -> bool:
+        return self.form is Form.NUMBER or self.form is Form.SYMBOL
+
+    @property
+    def meant(self) -> str | bool:
+        """Its action; failing that, whether it is at least clear that no action is meant."""
+        return self.action or self.form in FAULTS
+
+    @property
+    def rank(self) -> int:
+        """A field beats a sentence, a choice beats a leaning, and a name beats other words."""
+        return 4 if self.stance is Stance.FIELD else 2 * (self.stance is Stance.CHOSEN) + (not self.is_prose)
+
+
+class Sentence(NamedTuple):
+    """The words on either side of a mention. "@" stands for the mention before it."""
+
+    words: Words
+    left: list[str]
+    right: list[str]
+
+    @property
+    def opens_item(self) -> bool:
+        """The mention opens the line after a heading, whose line break reads as a second colon."""
+        marks = [word for word in self.left[-5:] if not (word.isdigit() or word in "-()")]
+        return marks[-2:] == [":", ":"]
+
+    @property
+    def ends_clause(self) -> bool:
+        return not self.right or self.right[0] in lexicon.BOUNDARIES

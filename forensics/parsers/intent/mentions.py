@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from forensics.parsers.intent import lexicon
 from forensics.parsers.intent.mention import Form, Mention
+from forensics.parsers.intent.numbers import find_option_numbers
 from forensics.parsers.intent.paraphrases import find_paraphrases
 from forensics.parsers.intent.strangers import find_strangers
 from forensics.parsers.intent.vocabulary import Vocabulary
@@ -12,8 +13,6 @@ from forensics.parsers.intent.words import BREAKS, Words
 _GLUE = frozenset(
     {":", "-", "(", ")", ",", "=", "which", "is", "to", "namely", "means", "involves", "the", "or", "for"}
 )
-_NUMBER_LEADS = lexicon.OPTION_WORDS | {"\n", ":", "=", "(", "-", ",", "and", "or", "is", "be", "with", "for"}
-_PICKING = frozenset({"choose", "pick", "select", "take", "choosing", "boxed", "<action>", "<answer>"})
 
 
 def find_mentions(words: Words, vocabulary: Vocabulary) -> list[Mention]:
@@ -23,7 +22,7 @@ def find_mentions(words: Words, vocabulary: Vocabulary) -> list[Mention]:
     found = [
         *verbatim,
         *find_paraphrases(words, vocabulary, codes),
-        *_option_numbers(words, vocabulary),
+        *find_option_numbers(words, vocabulary),
         *find_strangers(words, vocabulary, {mention.start for mention in verbatim}),
     ]
     found.sort(key=lambda mention: mention.start)
@@ -56,8 +55,11 @@ def _verbatim(words: Words, vocabulary: Vocabulary) -> Iterator[Mention]:
             if key in vocabulary.names or key in vocabulary.wordings:
                 longest = _verbatim_mention(words, vocabulary, key, start, end) or longest
             if end == len(keys):
+                is_cut_off = longest is not None and longest.end < end and not words.ends_a_sentence
+                longest = None if is_cut_off else longest
                 break
-            key, end = key + keys[end], end + 1
+            is_size = keys[end] == "(" and words[end + 1].isdigit()  # As in "triage_queue(50)".
+            key, end = key + keys[end + is_size], end + is_size + 1
         if longest is not None:
             covered = longest.end
             yield longest
@@ -79,10 +81,13 @@ def _verbatim_mention(words: Words, vocabulary: Vocabulary, key: str, start: int
     if name in vocabulary.symbols or key in lexicon.FUNCTION_WORDS:
         # "A", "I" and "Do" are ordinary words too, unless the phrase ends with them or goes on to their gloss.
         glossed = any(name in vocabulary.wordings.get(gloss, ()) for gloss in _runs(words, end))
-        if words[end] not in lexicon.BOUNDARIES and not glossed:
+        is_scale = words[start - 1] == "/" or words.items[start - 2 : start] == ["out", "of"]
+        if (words[end] not in lexicon.BOUNDARIES and not glossed) or (is_scale and name.isdigit()):
             return None
         form = Form.SYMBOL if name in vocabulary.symbols else Form.NAME
         return Mention(start, end, form, name, is_code=glossed or words[start - 1] == "option")
+    if name.isalpha() and words.is_hyphenated(start, end):
+        return None  # Part of a longer word, as in "double-check".
     is_compound = not name.isalpha() or name[1:] not in (name[1:].lower(), name[1:].upper())
     is_code = is_compound and (end - start == 1 or "_" in words[start])
     return Mention(start, end, Form.NAME, name, is_code=is_code and words[start].isascii())
@@ -93,42 +98,6 @@ def _runs(words: Words, start: int) -> Iterator[str]:
     for word in words.after(start + (words[start] in ".):,(-"), most=16):
         run += word
         yield run
-
-
-def _option_numbers(words: Words, vocabulary: Vocabulary) -> Iterator[Mention]:
-    names = vocabulary.space.names
-    if any(name.strip("+-").isdigit() for name in vocabulary.symbols):
-        return
-    for index, word in enumerate(words.items):
-        if word.isdecimal() and len(word) <= 3:
-            number, start, end = int(word), index, index + 1
-            previous = words[index - 1]
-            is_labelled = previous in lexicon.OPTION_WORDS and previous != "answer"
-            is_led = not vocabulary.is_multiple_choice and (previous in _NUMBER_LEADS or previous in _PICKING)
-            is_whole = (
-                words[end] in lexicon.BOUNDARIES or previous in ("option", "action") and words[end] not in "%"
-            )
-            if not (is_labelled or is_led) or not is_whole:
-                continue
-        elif word in ("option", "action", "choice", "number"):
-            if words[index - 1] in lexicon.ORDINALS and words[index - 2] == "the" and word == "option":
-                number, start, end = lexicon.ORDINALS.index(words[index - 1]) + 1, index - 1, index + 1
-            elif words.items[index - 2 : index + 1] == ["the", "last", "option"]:
-                number, start, end = len(names), index - 1, index + 1
-            elif words[index + 1] in lexicon.CARDINALS and (
-                word == "option" or words[index + 2] in lexicon.BOUNDARIES
-            ):
-                number, start, end = lexicon.CARDINALS.index(words[index + 1]) + 1, index + 1, index + 2
-            else:
-                continue
-        else:
-            continue
-        is_code = not word.isdecimal() or words[start - 1] in ("option", "action", "number")
-        if 1 <= number <= len(names):
-            yield Mention(start, end, Form.NUMBER, names[number - 1], is_code=is_code)
-        elif words[start - 1] in lexicon.OPTION_WORDS or words[start - 2] in ("action", "option"):
-            # Option 0 may be the first of a list that counts from 0.
-            yield Mention(start, end, Form.UNAVAILABLE if number else Form.DOUBTFUL, is_code=is_code)
 
 
 def _join_glosses(words: Words, mentions: list[Mention]) -> list[Mention]:

@@ -9,7 +9,8 @@ _BLOCK = "think|thinking|thought|thoughts|reasoning|scratchpad|reflection|analys
 _BLOCK_TAG = re.compile(rf"<(/?)(?:{_BLOCK})>|\[(/?)think\]|<\|(?:begin|(end))_of_thought\|>")
 _ANSWER_TAG = re.compile(r"<\|?(?:action|answer|tool_call)\|?>[^<]{1,200}<[/|]")
 _NEW_TURN = re.compile(
-    r"\n[ \t*#>_`]*(?:observation|user|human|system|environment|customer|q|question|tool (?:result|output))"
+    r"\n[ \t*#>_`]*(?:observation|user|human|system|environment|customer|q|question|tool (?:result|output)"
+    r"|operator|supervisor|teacher|judge|moderator|interviewer)"
     r"[ \t\d*_`]{0,8}:"
     r"|\n[ \t*#>=-]*(?:cycle|round|turn) \d+[ \t*:=-]*\r?\n"
     r"|<\|(?:im_start|im_end|eot_id|endoftext|user)\|>|<sep>|</s>|\[inst\]|<(?:observation|tool_response)>"

@@ -20,7 +20,8 @@ def find_strangers(words: Words, vocabulary: Vocabulary, known: set[int]) -> Ite
     for index, word in enumerate(words.items):
         if vocabulary.is_multiple_choice and _is_beyond(word, vocabulary):
             is_led = words[index - 1] in _SYMBOL_LEADS or words[index - 2] in _SYMBOL_LEADS or index == 0
-            if is_led and words[index + 1] in lexicon.BOUNDARIES - {"/", "-", "("}:
+            is_formula = words[index + 1] in ("/", "-", "(") and not word.isdigit()
+            if is_led and words[index + 1] in lexicon.BOUNDARIES and not is_formula:
                 yield Mention(index, index + 1, Form.UNAVAILABLE)
         elif "_" in word and word[0] != "<" and not vocabulary.is_multiple_choice:
             is_key = words[index + 1] in (":", "=") and words[index - 1] in ("\n", ",", "(")
@@ -34,7 +35,7 @@ def _is_beyond(word: str, vocabulary: Vocabulary) -> bool:
     """A symbol of the same sort as the options, but none of them. Later letters are usually variables."""
     last = vocabulary.space.names[-1].lower()
     if last.isdigit():
-        return word.isdigit() and word not in vocabulary.names
+        return word.replace(".", "", 1).isdigit() and word.removesuffix(".0") not in vocabulary.names
     return len(word) == len(last) == 1 and 0 < ord(word) - ord(last) <= 4 and word != "i"
 
 
@@ -44,7 +45,7 @@ def _is_cut_off(words: Words, vocabulary: Vocabulary, index: int) -> bool:
         return False
     pieces = parts(words[index])
     begun = [one for one in vocabulary.meanings if "".join(one.name_parts).startswith("".join(pieces))]
-    return any(pieces[-1] not in one.name_parts for one in begun)
+    return not pieces[-1].isdigit() and any(pieces[-1] not in one.name_parts for one in begun)
 
 
 def _field_value(words: Words, vocabulary: Vocabulary, label: int, known: set[int]) -> Iterator[Mention]:
@@ -74,7 +75,7 @@ def _field_value(words: Words, vocabulary: Vocabulary, label: int, known: set[in
 
 
 def _identify(words: Words, vocabulary: Vocabulary, start: int, end: int) -> Mention:
-    pieces = parts(" ".join(words.items[start:end]))
+    pieces = [lexicon.NUMBERS.get(part, part).rstrip("%") for part in parts(" ".join(words.items[start:end]))]
     is_code = "_" in words[start]
 
     def mention(form: Form, action: str | None = None, candidates: tuple[str, ...] = ()) -> Mention:

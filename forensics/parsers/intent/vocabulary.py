@@ -12,6 +12,7 @@ from forensics.records import Action, ActionSpace
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _CLAUSE = re.compile(r"[,;:(.]\s|\s(?:or|and|when|if|so that)\s")
+_PARAMETERS = re.compile(r"(?<=\w)(?:\([\w, ]*\)|(?: <[\w ]+>)+)$")
 _LONGEST_WORDING = 120
 
 
@@ -42,12 +43,13 @@ class Vocabulary:
         self.symbols = {name for name in space.names if _is_symbol(name)}
         """Names that are a letter or a number."""
         self.is_multiple_choice = len(self.symbols) == len(space.names)
+        self.has_numeric_names = any(name.strip("+-").isdigit() for name in self.symbols)
         self.names: dict[str, list[str]] = defaultdict(list)
         """Actions by their name, squashed."""
         self.wordings: dict[str, list[str]] = defaultdict(list)
         """Actions by their description and aliases, squashed."""
         for action in space.actions:
-            self.names[squash(action.name)].append(action.name)
+            self.names[squash(_bare(action.name))].append(action.name)
             for wording in {squash(text) for text in (action.description, *action.aliases)}:
                 if 0 < len(wording) <= _LONGEST_WORDING:
                     self.wordings[wording].append(action.name)
@@ -78,13 +80,18 @@ def parts(name: str) -> list[str]:
     return Words(text, text).items
 
 
+def _bare(name: str) -> str:
+    """A name without its parameters: "move(x, y)" and "move <place>" are both "move"."""
+    return _PARAMETERS.sub("", name)
+
+
 def _is_symbol(name: str) -> bool:
     bare = name.strip("().+- ")
     return bare.isdigit() or (len(bare) == 1 and bare.isascii() and bare.isalpha())
 
 
 def _meaning(action: Action) -> Meaning:
-    name_parts = parts(action.name)
+    name_parts = parts(_bare(action.name))
     name = frozenset(filter(None, concepts(name_parts)))
     verbs, own_verbs, phrases = set(), set(), []
     for words in (name_parts, *map(parts, (*_CLAUSE.split(action.description), *action.aliases))):

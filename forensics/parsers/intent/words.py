@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     rf"""  [a-df-hj-z][a-z]*+(?![\w'])                                # The common case, first for speed.
         | e\.g\. | i\.e\. | \d++\.\d+
         | [^\W_{_UNSPACED}]++ (?: _++[^\W_{_UNSPACED}]++ )*+ (?: '(?:ll|m|d|s|t|ve|re)\b )?
-        | <\|?/?[a-z_]{{1,30}}+\|?> | \[/[a-z_]{{1,30}}+\]            # Tags.
+        | <\|?/?[a-z_]{{1,30}}+\|?> | \[(?:/[a-z_]{{1,30}}+|result|answer|action)\]
         | \n\s*+ | [-=]> | \.(?!\w) | (?<!\w)- | -(?!\w)
         | [^\s*`"'“”«»「」『』【】~\\$#<>\[\]_.{{}}•\ufe0f-]                      # Any other mark but decoration.
     """,
@@ -28,9 +28,9 @@ _TOKEN = re.compile(
 )
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _MARKUP = re.compile(
-    r"(?P<_>\\_|\\u005f|&#95;|&lowbar;)|(?P<newline>\\n|<br ?/?>|</?(?:p|li|div)>)"
+    r"(?P<_>\\_|\\u005f|&#95;|&lowbar;)|(?P<tick>\[x\])|(?P<newline>\\n|<br ?/?>|</?(?:p|li|div)>)"
     r"|\\(?:text|math)\w{0,2}(?=\{)|</?(?:b|i|u|em|strong|code|span|pre)>|&(?:nbsp|quot);"
-    r"|\x1b\[[\d;]*m|~~[^~\n]{1,200}~~"
+    r"|\x1b\[[\d;]*m|~~[^~\n]{1,200}~~|<!--[^>]{0,200}-->"
 )
 _stemmer = Stemmer.Stemmer("english", 0)
 
@@ -40,7 +40,7 @@ class Words:
 
     def __init__(self, original: str, folded: str) -> None:
         self.original = original
-        if any(mark in folded for mark in ("\\", "<", "&", "\x1b", "~~")):
+        if any(mark in folded for mark in ("\\", "<", "&", "\x1b", "~~", "[x]")):
             folded = _MARKUP.sub(_plain, folded)
         self._matches = list(_TOKEN.finditer(folded if folded.isascii() else _INVISIBLE.sub("_", folded)))
         self.items = [_canonical(match[0]) for match in self._matches]
@@ -73,6 +73,12 @@ class Words:
     def span(self, start: int, end: int) -> Span:
         return self._matches[start].start(), self._matches[end - 1].end()
 
+    def is_hyphenated(self, start: int, end: int) -> bool:
+        """Whether these words are only part of a hyphenated one."""
+        first, last = self.span(start, end)
+        around = self.original[max(0, first - 2) : first], self.original[last : last + 2][::-1]
+        return any(side[:1].isalpha() and side[1:] == "-" for side in around)
+
     def before(self, index: int, most: int = 40) -> list[str]:
         """The words of this sentence that precede `index`."""
         start, items, limit = index, self.items, max(0, index - most)
@@ -103,6 +109,8 @@ class Words:
 
 def _plain(markup: re.Match[str]) -> str:
     """What HTML, LaTeX, an escape or struck-out text stands for, at the same length."""
+    if markup.lastgroup == "tick":
+        return " ✓ "
     return {"_": "_", "newline": "\n"}.get(markup.lastgroup or "", " ") * len(markup[0])
 
 
