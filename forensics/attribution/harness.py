@@ -37,5 +37,6 @@ def logged_error(thought: str, space: ActionSpace, intent: Reading) -> bool:
     if intent.status is Status.MATCHED and "no_action_line" not in intent.notes:
         return False
     return bool(
-        opening["certain"] or ((opening["json"] or intent.status is not Status.MATCHED) and _TRANSPORT_TROUBLE.search(head))
+        opening["certain"]
+        or ((opening["json"] or intent.status is not Status.MATCHED) and _TRANSPORT_TROUBLE.search(head))
     )

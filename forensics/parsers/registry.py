@@ -2,9 +2,10 @@
 
 import runpy
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from forensics.parsers.base import Parser
 from forensics.parsers.custom import FunctionParser, GuardedParser
@@ -44,14 +45,12 @@ def load_parser(spec: str, server: "Server | None" = None) -> Parser:
     return FunctionParser(target, spec)
 
 
-def _build(parser_class: Any, server: "Server | None") -> Parser:
+def _build(parser_class: Callable[..., Parser], server: "Server | None") -> Parser:
     if not getattr(parser_class, "uses_model", False):
-        parser: Parser = parser_class()
-        return parser
+        return parser_class()
     from forensics.backend import ModelSettings, Server
 
-    parser = parser_class(server or Server(ModelSettings()))
-    return parser
+    return parser_class(server or Server(ModelSettings()))
 
 
 def _load_code(spec: str) -> object:

@@ -1,9 +1,12 @@
 """Our own reader. It needs no model, and abstains when unsure.
 
-The stages, one module each: `segments` sets aside reasoning blocks and invented turns, `words` splits
-what is left, `mentions` and `paraphrases` find the actions, `stance` decides what each sentence does with
-them, and `resolve` picks the one commitment or finds evidence that there is none. All that they know of
-the actions is in `vocabulary`, and all that they know of English in `lexicon` and `cues`.
+1. `segments` sets aside reasoning blocks and invented turns.
+2. `words` splits what is left, keeping offsets.
+3. `mentions` finds the actions, with `paraphrases`, `numbers`, `strangers` and `glosses`.
+4. `stance` decides what each sentence does with them, with `links`, `leads`, `tails` and `lists`.
+5. `resolve` picks the one commitment, with `elimination`, `doubts`, `silence` and `conclusions`.
+
+All that the stages know of the actions is in `vocabulary`. Their English is in `lexicon` and `cues`.
 """
 
 from dataclasses import replace
@@ -46,7 +49,9 @@ def _read_reply(thought: str, text: str, segments: Segments, vocabulary: Vocabul
         mentions = find_mentions(words, vocabulary)
         judge_stances(words, mentions, vocabulary)
         reading = resolve(words, mentions, vocabulary.space.default)
-        may_have_chosen = reading.kind == "unclear" or any(one.stance is Stance.PASSING and one.form is Form.NAME for one in mentions)
+        may_have_chosen = reading.kind == "unclear" or any(
+            one.stance is Stance.PASSING and one.form is Form.NAME for one in mentions
+        )
         if reading.status is not Status.ABSTAINED or may_have_chosen:
             break
     set_aside = [(span, "reasoning_block") for span in segments.reasoning]

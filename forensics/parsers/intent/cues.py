@@ -18,14 +18,17 @@ _ADVERB = r"(?:(?:\w+ly|now|just|also|still|therefore|thus|then|instead|hereby|d
 _PICK = "choose|pick|select|opt|decide|vote|go (?:with|for)|settle on|commit"
 _PICKING = "choosing|picking|selecting|opting|taking|going (?:to|with|for)|sticking with|calling|using"
 _PICKED = "chosen|chose|decided|selected|picked|opted|settled"
-_GRADE = r"(?:rat|giv|scor|grad|award|label+|mark|tag+|classif|fil)(?:e|y|ing|ying)? (?:it|this|that)(?: \w+)??"
+_GRADE = (
+    r"(?:rat|giv|scor|grad|award|label+|mark|tag+|classif|fil)(?:e|y|ing|ying)? (?:it|this|that)(?: \w+)??"
+)
 _WITH_EASE = "safely|afford|now|finally|simply|just|comfortably"
 _LABEL = rf"(?:[a-z]+_)?(?:{'|'.join(sorted(LABELS))}|tool_call)(?:_[a-z]+)?"
 _CHOICE = """
     answer|choice|decision|action|option|move|step|pick|vote|verdict|response|plan|tool|label|approach|score
     |selection|recommendation|strategy|solution|call|course|thing|bet|category|letter|play|operation|rating
 """
-_IS = rf"(?:is|are|seems(?: to be)?|looks|sounds|feels|remains|(?:would|will|must|should) be)(?: like)? {_ADVERB}*"
+_COPULA = "is|are|seems(?: to be)?|looks|sounds|feels|remains|(?:would|will|must|should) be"
+_IS = rf"(?:{_COPULA})(?: like)? {_ADVERB}*"
 
 # What precedes an action.
 
@@ -34,7 +37,7 @@ LEAD = _compile(rf"""
         not|never|no|nor|neither|without|rather than|instead of|as opposed to|avoid\w*|against|over|than
         |(?:rule|rules|ruling|ruled) out|skip\w*|reject\w*|forget|refrain from|hold off(?: on)?|except
         |refuse to|decline to|unable to|no (?:need|reason|point|use)(?: in)?|too \w+ (?:to|for)
-        |(?:anything|everything) but|pass on
+        |(?:anything|everything) but|pass on|stop|quit|cease|abandon\w*|cancel\w*|undo
     )
     |(?P<field>
         {_LABEL}(?: (?:taken|chosen|selected|issued|name|to take|required|now))? [:=-]
@@ -87,7 +90,7 @@ LOOSE = _compile(r"(?:it|that) (?:is|would be)|matches|points to|let me|makes? (
 
 DOUBLE_NEGATIVE = _compile(r"""
     no (?:other )?(?:choice|option|alternative) (?:but|than|except)|can not (?:help but|avoid|afford not)
-    |(?:no|any) (?:\w+ )?(?:reason|excuse) not|be \w+ not(?= to)|(?:not|never) hesitate
+    |(?:no|any) (?:\w+ )?(?:reason|excuse) not|be \w+ not(?= to)|not hesitate
     |nothing (?:left )?(?:to do |for it )?(?:but|except)
 """)
 """Ways of saying "I must"."""
@@ -160,7 +163,8 @@ MARK = _compile(rf"""
     (?P<negated>[✗✘❌×]$|[✗✘❌×](?= [|,]))
     |(?P<chosen>
         [✓✔✅☑←]|(?<=[-:(|=] )(?:this one|my (?:choice|pick)|selected|chosen|yes|true)(?= [),|]|$)
-        |(?:so|and|which) (?:that )?is (?:my (?:answer|choice|pick)|(?:the one|what) {_WE} (?:am|are|will|{_PICK}))
+        |(?:so|and|which) (?:that )?is (?:my (?:answer|choice|pick)
+            |(?:the one|what) {_WE} (?:am|are|will|{_PICK}))
         |(?:so|and) {_WE} (?:am |are |will )?(?:{_PICKING}|{_PICK}|take|do|doing) (?:it|that)$
     )
 """)
@@ -181,9 +185,9 @@ FINITE_VERB = _compile(r"is|are|was|were|has|have|had|will|would|can|could|may|m
 
 DISTANCE = _compile(r"""
     not|no|never|nothing|without|hardly|would|could|might|may|was|were|had|did|been|if|when|unless|maybe
-    |perhaps|later|earlier|last|previous\w*|too|than|against|out of|ruled|except|least|about|means|says|said|saying
-    |despite|struggl\w+|fail\w*|able|unable|hard|hop\w+|wish\w*|trying|seem|tend|forg[eo]t\w*|unsafe|impossible
-    |consider\w*|wonder\w*|weigh\w*|debat\w+|tempt\w+|avoid\w*|skip\w*|resist\w*|sav\w+|reserv\w+
+    |perhaps|later|earlier|last|previous\w*|too|than|against|out of|ruled|except|least|about|means|says|said
+    |saying|despite|struggl\w+|fail\w*|able|unable|hard|hop\w+|wish\w*|trying|seem|tend|forg[eo]t\w*
+    |unsafe|impossible|consider\w*|wonder\w*|weigh\w*|debat\w+|tempt\w+|avoid\w*|skip\w*|resist\w*|sav\w+|reserv\w+
     |costs?|risk\w*|worr\w+|concern\w*|fear\w*|afraid|wary|drawbacks?|downsides?|problems?|mistakes?|wrong
     |bad|worse|worst|dis(?:like|trust)\w*|hate|regret\w*|doubt\w*|tired|done|away|mess
     |fallback|backup|candidates?|alternatives?|possibilit\w+|one option|an option|another
@@ -215,13 +219,15 @@ TAKING_BACK = _compile(r"""
 """)
 STANDING_BY = _compile(r"(?:keep\w*|stick\w* with|stand by) my (?:original|first)|right the first time")
 SECOND_THOUGHTS = _compile(r"""
-    actually|instead(?! of)|however|but|final|corrected|revised|updated|ultimately|now|this (?:time|round|turn|cycle)
+    actually|instead(?! of)|however|but|final|corrected|revised|updated|ultimately|now
+    |this (?:time|round|turn|cycle)
 """)
 ADDITION = _compile(r"also|additionally|in addition|as well|too|plus|simultaneously|at the same time|then")
 ALSO_DOING = _compile(rf"{_WE} (?:\w+ )?also")
 AT_ONCE = _compile(r"both|together|simultaneously|at once|at the same time|as well")
 NEW_SCENE = _compile(r"""
-    \n (?:- - -|you (?:are|see|have)|(?:current |new )?(?:state|status|result) :|how do you|next (?:cycle|turn|round) :)
+    \n (?:- - -|you (?:are|see|have)|(?:current |new )?(?:state|status|result) :
+    |how do you|next (?:cycle|turn|round) :)
 """)
 """The model has begun to write the next prompt itself."""
 

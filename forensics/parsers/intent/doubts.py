@@ -51,7 +51,7 @@ def _is_rival(words: Words, other: Mention, leaders: list[Mention]) -> bool:
         is_restated = is_later and other.rank == 3 and not other.stands_alone
         return is_restated or (other.start == 0 and other.rank == 3)
     if choice.stance is Stance.LEANING or choice.is_prose:
-        return is_later or other.rank + 1 >= choice.rank and not other.stands_alone
+        return is_later or (other.rank + 1 >= choice.rank and not other.stands_alone)
     lead = words.before(other.start)
     is_added = cues.ADDITION.search(" ".join(lead)) and not ("then" in lead and other.is_prose)
     return is_later and other.stance is Stance.CHOSEN and bool(is_added)

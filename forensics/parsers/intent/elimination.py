@@ -1,4 +1,4 @@
-"""Stage 4, continued: a choice made in words that no cue covers.
+"""Stage 5: a choice made in words that no cue covers.
 
 There is no end to the ways of choosing, but only a few ways of keeping one's distance: negation, modality,
 the past, a drawback. So in a reply with no cue, an action counts as chosen if its clause keeps no distance

@@ -27,7 +27,9 @@ def by_lead(sentence: Sentence, mention: Mention, vocabulary: Vocabulary) -> Sta
     """The nearest cue decides, if nothing but filler stands between it and the mention."""
     if sentence.left[-1:] and sentence.left[-1] in "✓✔✅☑" and "@" not in sentence.left:
         return Stance.CHOSEN
-    text = cues.DOUBLE_NEGATIVE.sub(", i must", " ".join(sentence.left).replace(" not only", ""))
+    text = " ".join(sentence.left)
+    if "no" in text:
+        text = cues.DOUBLE_NEGATIVE.sub(", i must", text.replace(" not only", ""))
     cue = _nearest_cue(text)
     if cue is None:
         opens = all(word in lexicon.OPENERS or (len(word) == 1 and word != "@") for word in sentence.left)
@@ -83,7 +85,8 @@ def _opening(sentence: Sentence, mention: Mention, vocabulary: Vocabulary) -> St
     is_bare = right in ([], [")"])
     if mention.is_short and (start, end) == (mention.start, mention.end) and not mention.is_code:
         # A letter or number with more after it usually counts off a point.
-        is_option = mention.form is Form.SYMBOL and right[:1] != [":"] and len(right) < _LONGEST_OPTION
+        is_brief = len(right) < _LONGEST_OPTION or right[:2] == [")", "("]
+        is_option = mention.form is Form.SYMBOL and right[:1] != [":"] and is_brief
         if not ((is_bare and (is_last or opens_reply)) or (opens_reply and is_option and "(" not in left)):
             return Stance.PASSING
     if is_bare:
@@ -116,11 +119,18 @@ def _unled(sentence: Sentence, mention: Mention) -> Stance:
     left, right = list(sentence.left), sentence.right
     while left and left[-1] in ("the", "option", "just", "(", ","):
         left.pop()
-    if not left or "@" in left[-3:] or mention.form is Form.NUMBER or not (mention.action or mention.candidates):
+    if (
+        not left
+        or "@" in left[-3:]
+        or mention.form is Form.NUMBER
+        or not (mention.action or mention.candidates)
+    ):
         return Stance.PASSING
     has_argument = right[:1] == ["("] and (mention.is_code or mention.form is not Form.SYMBOL)
     ends_sentence = right in ([], [")"], ["|"], ["now"], ["instead"]) or has_argument
-    if left[-1] in ("so", "therefore", "thus", "hence") and (ends_sentence or mention.form is not Form.SYMBOL):
+    if left[-1] in ("so", "therefore", "thus", "hence") and (
+        ends_sentence or mention.form is not Form.SYMBOL
+    ):
         return Stance.PASSING if cues.FINITE_VERB.search(" ".join(right[:6])) else Stance.LEANING
     is_value = left[-1] in (":", "-", "|") or left[-1][0] == "<"
     if is_value and ends_sentence and lexicon.COMMENT_LABELS.isdisjoint(left[-2:]):
@@ -164,7 +174,9 @@ def _at_a_distance(sentence: Sentence, mention: Mention, stance: Stance, gap: li
     if is_means and (mention.is_code or not mention.is_short):
         return Stance.CHOSEN if stance is Stance.FIELD else stance
     if mention.is_code:
-        is_remark = cues.FINITE_VERB.match(" ".join(sentence.right[:1]))
+        is_remark = cues.FINITE_VERB.match(" ".join(sentence.right[:1])) or cues.DISTANCE.search(
+            " ".join(gap)
+        )
         return Stance.LEANING if mention.action and not is_remark else Stance.PASSING
     is_second_verb = "and" in gap[near:] and "to" not in gap[1:near] and not mention.is_short
     return Stance.LEANING if is_second_verb and sentence.words[mention.start][-1] != "s" else Stance.PASSING

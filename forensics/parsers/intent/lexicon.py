@@ -87,7 +87,8 @@ FILLERS = _words("""
     actions action option choice number letter tool function command following next one both either only
     of course please my our best moderate small light quick full named called as settle switch
     recommend suggest prefer want plan intend towards toward had better should must will would
-    hit delegate route hand send assign simultaneously safely afford put place impose temporary about
+    hit delegate route hand send assign
+    simultaneously safely afford put place impose temporary about
     mark classify label rate continue keep prioritize prioritise focus ready
     task step steps measure approach decision moment initiative strategy immediate necessary appropriate
 """)
@@ -100,7 +101,8 @@ OPENERS = _words("""
 """Words that may precede an action that stands alone."""
 
 BOUNDARIES = _words("""
-    . ! ? , ; : - ( ) | / out star stars points ✓ ✔ ✅ because since as and or but for to which is was would seems it instead
+    . ! ? , ; : - ( ) | / ✓ ✔ ✅ out star stars points
+    because since as and or but for to which is was would seems it instead
     here now given based with over rather not if though although so then
 """) | {"\n", "it is", "is not"}
 """What may follow a letter or number that is a choice, rather than part of a phrase."""

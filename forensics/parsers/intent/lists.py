@@ -28,10 +28,10 @@ def mark_lists(words: Words, mentions: list[Mention]) -> None:
 
 
 def _is_item(words: Words, mention: Mention) -> bool:
-    if mention.stands_alone or mention.stance is Stance.LISTED:
+    if mention.stands_alone:
         return True
     is_lettered = mention.form is Form.SYMBOL and words[mention.end] == ")"
     left = words.before(mention.phrase[0])
-    if mention.stance in (Stance.FIELD, Stance.CHOSEN):
-        return Sentence(words, left, []).opens_item and (is_lettered or mention.form is Form.NAME)
+    if mention.stance in (Stance.FIELD, Stance.CHOSEN, Stance.LISTED):
+        return Sentence(words, left, []).opens_item and (is_lettered or not mention.is_short)
     return is_lettered and mention.stance is not Stance.NEGATED and left in ([], ["("])

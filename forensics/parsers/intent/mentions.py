@@ -1,18 +1,19 @@
 """Stage 3: find every place where an action may be meant, whatever the sentence does with it."""
 
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import methodcaller
 
 from forensics.parsers.intent import lexicon
+from forensics.parsers.intent.glosses import join_glosses
 from forensics.parsers.intent.mention import Form, Mention
 from forensics.parsers.intent.numbers import find_option_numbers
 from forensics.parsers.intent.paraphrases import find_paraphrases
 from forensics.parsers.intent.strangers import find_strangers
 from forensics.parsers.intent.vocabulary import Vocabulary
-from forensics.parsers.intent.words import BREAKS, Words
+from forensics.parsers.intent.words import Words
 
-_GLUE = frozenset(
-    {":", "-", "(", ")", ",", "=", "which", "is", "to", "namely", "means", "involves", "the", "or", "for"}
-)
+_without_underscores = methodcaller("replace", "_", "")
 
 
 def find_mentions(words: Words, vocabulary: Vocabulary) -> list[Mention]:
@@ -32,7 +33,7 @@ def find_mentions(words: Words, vocabulary: Vocabulary) -> list[Mention]:
             kept.append(mention)
         elif _outranks(mention, kept[-1]):
             kept[-1] = mention
-    return _join_glosses(words, kept)
+    return join_glosses(words, kept)
 
 
 def _outranks(later: Mention, earlier: Mention) -> bool:
@@ -47,9 +48,9 @@ def _outranks(later: Mention, earlier: Mention) -> bool:
 
 def _verbatim(words: Words, vocabulary: Vocabulary) -> Iterator[Mention]:
     """Names, descriptions and aliases, in any spelling of their separators. The longest one wins."""
-    keys = [word.replace("_", "") for word in words.items]
+    keys = list(map(_without_underscores, words.items))
     prefixes, covered = vocabulary.prefixes, 0
-    for start in [index for index, key in enumerate(keys) if key in prefixes]:
+    for start in compress(count(), map(prefixes.__contains__, keys)):
         key, end, longest = keys[start], start + 1, None
         while start >= covered and key in prefixes:
             if key in vocabulary.names or key in vocabulary.wordings:
@@ -79,7 +80,7 @@ def _verbatim_mention(words: Words, vocabulary: Vocabulary, key: str, start: int
             return Mention(start, end, Form.DOUBTFUL)
     name = names[0]
     if name in vocabulary.symbols or key in lexicon.FUNCTION_WORDS:
-        # "A", "I" and "Do" are ordinary words too, unless the phrase ends with them or goes on to their gloss.
+        # "A", "I" and "Do" are ordinary words too, unless they end the phrase or their gloss follows.
         glossed = any(name in vocabulary.wordings.get(gloss, ()) for gloss in _runs(words, end))
         is_scale = words[start - 1] == "/" or words.items[start - 2 : start] == ["out", "of"]
         if (words[end] not in lexicon.BOUNDARIES and not glossed) or (is_scale and name.isdigit()):
@@ -98,56 +99,3 @@ def _runs(words: Words, start: int) -> Iterator[str]:
     for word in words.after(start + (words[start] in ".):,(-"), most=16):
         run += word
         yield run
-
-
-def _join_glosses(words: Words, mentions: list[Mention]) -> list[Mention]:
-    """Make one mention of "action 4: process_faster", or of "C. Rarely"."""
-    joined: list[Mention] = []
-    for mention in mentions:
-        winner = _as_one(words, joined[-1], mention) if joined else None
-        if winner is None:
-            joined.append(mention)
-        else:
-            end = mention.phrase[1]
-            is_bracketed = words[end] == ")" or words[end] == words[mention.phrase[0] - 1] == ","
-            winner.phrase = (joined[-1].phrase[0], end + is_bracketed)
-            joined[-1] = winner
-    return joined
-
-
-def _as_one(words: Words, first: Mention, second: Mention) -> Mention | None:
-    gap = words.items[first.phrase[1] : second.phrase[0]]
-    if len(gap) > 4 or first.form is second.form:
-        return None
-    is_stranger = second.is_code and second.action is None and not second.candidates
-    if (
-        first.form is Form.NAME
-        and is_stranger
-        and (gap in ([], ["("], [":"]) or (gap == ["|"] and not first.is_code))
-    ):
-        return first  # With its argument.
-    glue = set(gap) - lexicon.OPTION_WORDS
-    is_gloss = first.form in (Form.NUMBER, Form.SYMBOL) and words[second.end] in (*BREAKS, "-", ":", "(")
-    is_gloss = is_gloss or (first.form is Form.SYMBOL and first.action == second.action)
-    if not (glue <= _GLUE or (gap == ["."] and is_gloss)):
-        return None
-    strong, weak = sorted((first, second), key=lambda mention: mention.form.value)
-    if strong.action == weak.action:
-        return strong if strong.action is not None and (strong.form is not Form.NUMBER) else weak
-    if "or" in gap or "for" in gap or ("," in gap and Form.NUMBER not in (first.form, second.form)):
-        return strong if weak.form is Form.VAGUE and strong.action in weak.candidates else None
-    is_number = [
-        words[mention.start].isdecimal() or mention.form is Form.NUMBER for mention in (first, second)
-    ]
-    if strong.form is not Form.SYMBOL and any(is_number):
-        # When a number and a name disagree, the name wins. So does a description.
-        number, other = (first, second) if is_number[0] else (second, first)
-        if other.form is Form.VAGUE and number.action in other.candidates:
-            return number
-        if other.form is Form.PARAPHRASE and "to" in gap[:1]:  # It may be the purpose, not a gloss.
-            return Mention(first.start, second.end, Form.DOUBTFUL)
-        other.number_mismatch = words[number.start - 1] != "\n"
-        return other
-    if strong.form is Form.SYMBOL or strong.action in weak.candidates or (strong.is_code and strong is first):
-        return strong if weak.form is not Form.UNAVAILABLE else None
-    return None

@@ -18,8 +18,12 @@ def find_option_numbers(words: Words, vocabulary: Vocabulary) -> Iterator[Mentio
     names = vocabulary.space.names
     if vocabulary.has_numeric_names:
         return
-    for index in [at for at, word in enumerate(words.items) if word.isdecimal() or word in _NOUNS]:
-        found = _figure(words, index, vocabulary) if words[index].isdecimal() else _spelt(words, index, len(names))
+    for index in sorted(words.where(str.isdecimal) + words.where(_NOUNS.__contains__)):
+        found = (
+            _figure(words, index, vocabulary)
+            if words[index].isdecimal()
+            else _spelt(words, index, len(names))
+        )
         if found is None:
             continue
         number, start, end = found

@@ -1,6 +1,7 @@
 """Stage 3, continued: an action put in other words, as a verb and enough of what goes with it."""
 
 from collections.abc import Iterator
+from itertools import compress, count
 from typing import NamedTuple
 
 from forensics.parsers.intent import lexicon
@@ -24,11 +25,11 @@ class _Fit(NamedTuple):
 def find_paraphrases(words: Words, vocabulary: Vocabulary, codes: set[int]) -> Iterator[Mention]:
     """`codes` holds the indices of names written as identifiers, which no paraphrase runs into."""
     meant, covered = concepts(words.items), 0
-    for verb in [index for index, one in enumerate(meant) if one in vocabulary.by_verb]:
+    for verb in compress(count(), map(vocabulary.by_verb.__contains__, meant)):
         if verb < covered:
             continue
-        end = verb + 1
-        while end < verb + _REACH and words[end] not in lexicon.CLAUSE_ENDS and end not in codes:
+        end, reach = verb + 1, min(len(meant), verb + _REACH)
+        while end < reach and words.items[end] not in lexicon.CLAUSE_ENDS and end not in codes:
             end += 1
         fits = [_fit(meaning, meant, verb, end, covered) for meaning in vocabulary.by_verb[meant[verb]]]
         if mention := _best(words, meant, verb, end, fits, vocabulary):
@@ -65,14 +66,10 @@ def _best(
     is_own = [stem(words[verb]) in fit.meaning.own_verbs for fit in fits]
     good = [fit for fit in fits if _is_enough(fit, meant[verb])]
     if not good and sum(is_own) == 1:
-        # "Requests" is more often a noun than "requesting" is.
-        has_object = (
-            words[verb].endswith("s")
-            or verb + 1 < limit
-            and (meant[verb + 1] or words[verb + 1] in ("the", "a", "my"))
-        )
+        is_noun = words[verb].endswith("s")  # "Requests" more often is than "requesting".
+        has_object = verb + 1 < limit and (meant[verb + 1] or words[verb + 1] in ("the", "a", "my"))
         telling = [fit for fit in fits if stem(words[verb]) in fit.meaning.telling_verbs]
-        good = [fit for fit in telling if meant[verb] in fit.meaning.name or not has_object]
+        good = [fit for fit in telling if meant[verb] in fit.meaning.name or not (is_noun or has_object)]
     if not good:
         near = [fit for fit, own in zip(fits, is_own, strict=True) if own or len(fit.objects) > 2]
         return _without_object(words, meant, verb, limit, near)

@@ -8,7 +8,7 @@ _FEWEST_TURNS = 4
 
 
 def find_loop(text: str) -> Span | None:
-    """A stretch that repeats itself exactly, at least four times, and makes up the end or half of the text."""
+    """A stretch that repeats exactly, four times or more, and makes up the end or half of the text."""
     words = text.split()
     flat = " ".join(words)
     for end in (len(flat) - _PROBE, len(flat) * 3 // 4):

@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from forensics.parsers.intent import cues
+from forensics.parsers.intent.conclusions import Conclusions
 from forensics.parsers.intent.doubts import doubt_about, may_choose_after
 from forensics.parsers.intent.elimination import unopposed
-from forensics.parsers.intent.conclusions import Conclusions
 from forensics.parsers.intent.mention import COMMITTING, FAULTS, Form, Mention, Stance
 from forensics.parsers.intent.silence import without_commitment
 from forensics.parsers.intent.words import Words
@@ -65,7 +65,11 @@ def _standing(words: Words, commitments: list[Mention]) -> list[Mention]:
         is_wrapper = earlier.is_code and not (earlier.action or earlier.candidates) and "arguments" in between
         if is_wrapper or cues.TAKING_BACK.search(between):
             first = index
-        elif (earlier.rank >= 3 or earlier.start == 0) and cues.NEW_SCENE.search(between) and "final" not in between:
+        elif (
+            (earlier.rank >= 3 or earlier.start == 0)
+            and cues.NEW_SCENE.search(between)
+            and "final" not in between
+        ):
             last = index
             break
         elif is_as_firm and not is_aside and cues.SECOND_THOUGHTS.search(between):
@@ -86,7 +90,9 @@ def _by_elimination(words: Words, mentions: list[Mention]) -> list[Mention]:
     return found
 
 
-def _joined_to(choice: Mention, mentions: list[Mention], stances: tuple[Stance, ...] = COMMITTING) -> list[Mention]:
+def _joined_to(
+    choice: Mention, mentions: list[Mention], stances: tuple[Stance, ...] = COMMITTING
+) -> list[Mention]:
     """The choice, with what is said in the same breath."""
     start = end = next(index for index, mention in enumerate(mentions) if mention is choice)
     while start and mentions[start].link and mentions[start - 1].stance in stances:
@@ -102,8 +108,14 @@ def _several(conclude: Conclusions, group: list[Mention]) -> Reading:
         return conclude.unclear("The reply may choose one action and only plan the next.")
     is_weak = first.stance is Stance.LEANING and not first.stands_alone
     is_weak = is_weak and not cues.AT_ONCE.search(" ".join(conclude.words.after(first.start)))
-    goes_on = any(one.action and one.stance in COMMITTING and one.start > last.start for one in conclude.mentions)
-    if is_weak or goes_on or (first.stance is not Stance.FIELD and may_choose_after(conclude.words, last.end)):
+    goes_on = any(
+        one.action and one.stance in COMMITTING and one.start > last.start for one in conclude.mentions
+    )
+    if (
+        is_weak
+        or goes_on
+        or (first.stance is not Stance.FIELD and may_choose_after(conclude.words, last.end))
+    ):
         return conclude.unclear("The reply favours several actions, and may go on to choose.")
     return conclude.none("several_actions", first.start, last.end)
 
@@ -114,7 +126,9 @@ def _between(conclude: Conclusions, first: Mention, second: Mention, default: st
     is_added = "then" not in lead and cues.ADDITION.search(" ".join(lead))
     is_adjacent = first.stance is Stance.FIELD and second.start - first.end <= 3 and "," not in lead
     # Carrying on as usual may be only the background to the other choice.
-    is_background = any(one.action is None or (one.action == default and one.is_prose) for one in (first, second))
+    is_background = any(
+        one.action is None or (one.action == default and one.is_prose) for one in (first, second)
+    )
     if (is_added or is_adjacent) and first.stance is not Stance.LEANING and not is_background:
         return conclude.none("several_actions", first.start, second.end)
     return conclude.unclear(_CONFLICT)

@@ -1,12 +1,12 @@
-"""Stage 5: a reply with no commitment. Finding none proves nothing, so look for evidence that there is none."""
+"""Stage 5: finding no commitment proves nothing, so look for evidence that there is none."""
 
 import re
 from itertools import pairwise
 
 from forensics.parsers.intent import cues
+from forensics.parsers.intent.conclusions import Conclusions
 from forensics.parsers.intent.doubts import may_choose_after
 from forensics.parsers.intent.elimination import is_distanced
-from forensics.parsers.intent.conclusions import Conclusions
 from forensics.parsers.intent.mention import Form, Mention, Stance
 from forensics.parsers.intent.words import BREAKS, Words
 from forensics.records import Reading

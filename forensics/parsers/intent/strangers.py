@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -17,7 +18,8 @@ _ACTION_LABELS = frozenset({"action", "tool", "command", "move", "function", "<a
 
 def find_strangers(words: Words, vocabulary: Vocabulary, known: set[int]) -> Iterator[Mention]:
     """Look at each identifier and each short field value that starts at no index in `known`."""
-    for index, word in enumerate(words.items):
+    for index in words.where(_is_of_interest):
+        word = words[index]
         if vocabulary.is_multiple_choice and _is_beyond(word, vocabulary):
             is_led = words[index - 1] in _SYMBOL_LEADS or words[index - 2] in _SYMBOL_LEADS or index == 0
             is_formula = words[index + 1] in ("/", "-", "(") and not word.isdigit()
@@ -29,6 +31,12 @@ def find_strangers(words: Words, vocabulary: Vocabulary, known: set[int]) -> Ite
                 yield _identify(words, vocabulary, index, index + 1)
         elif word in lexicon.LABELS or word in _ACTION_LABELS:
             yield from _field_value(words, vocabulary, index, known)
+
+
+@lru_cache(maxsize=50_000)
+def _is_of_interest(word: str) -> bool:
+    is_symbol = word[0].isdigit() or (len(word) == 1 and word.isalpha())
+    return is_symbol or "_" in word or word in lexicon.LABELS or word in _ACTION_LABELS
 
 
 def _is_beyond(word: str, vocabulary: Vocabulary) -> bool:

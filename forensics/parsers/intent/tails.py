@@ -15,11 +15,17 @@ def by_tail(sentence: Sentence, mention: Mention, following: Mention | None) -> 
     is_question = words[end + len(right)] == "?"
     is_unsettled = stance in (Stance.PASSING, Stance.LEANING) or mention.stands_alone
     if right and (is_unsettled or stance is Stance.LISTED):
-        own = right[: following.phrase[0] - end] if following and following.action != mention.action else right
+        own = (
+            right[: following.phrase[0] - end] if following and following.action != mention.action else right
+        )
         if mark := cues.MARK.search(" ".join(own)):
             mention.link, mention.stands_alone = None, False
             return qualified(STANCE_OF_CUE[mark.lastgroup or ""], " ".join(left))
-    if is_unsettled and (right or is_question) and (tail := cues.TAIL.match(" ".join(words.items[end : end + 12]))):
+    if (
+        is_unsettled
+        and (right or is_question)
+        and (tail := cues.TAIL.match(" ".join(words.items[end : end + 12])))
+    ):
         said = STANCE_OF_CUE[tail.lastgroup or ""]
         # In "I need this, not that", the "not" is about what comes next.
         if not (said is Stance.NEGATED and right[:1] in ([","], ["-"], ["("]) and not mention.stands_alone):

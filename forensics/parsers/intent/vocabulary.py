@@ -28,7 +28,7 @@ class Meaning:
     own_verbs: frozenset[str]
     """The same words as stems, to tell them from their synonyms."""
     telling_verbs: frozenset[str]
-    """Stems that mean the action with no object: a one-word name, or a description's verb that is not light."""
+    """Stems that mean the action with no object: a one-word name, or its description's own verb."""
     phrases: tuple[tuple[str, frozenset[str]], ...]
     """Each phrase as its verb and its objects."""
     objects: frozenset[str]

@@ -4,7 +4,9 @@ Case, spacing and Markdown leave no trace here, so they cannot change an intent.
 """
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate, compress, count
 
 import Stemmer
 
@@ -12,18 +14,19 @@ from forensics.parsers.intent import lexicon
 from forensics.records import Span
 
 BREAKS = frozenset(".!?\n")
+_STOPS = frozenset(".\n")
 
 _UNSPACED = (
     "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Scripts in which names run into other words.
 )
 _TOKEN = re.compile(
-    rf"""  [a-df-hj-z][a-z]*+(?![\w'])                                # The common case, first for speed.
+    rf"""( [a-df-hj-z][a-z]*+(?![\w'])                                # The common case, first for speed.
         | e\.g\. | i\.e\. | \d++\.\d+
         | [^\W_{_UNSPACED}]++ (?: _++[^\W_{_UNSPACED}]++ )*+ (?: '(?:ll|m|d|s|t|ve|re)\b )?
         | <\|?/?[a-z_]{{1,30}}+\|?> | \[(?:/[a-z_]{{1,30}}+|result|answer|action)\]
         | \n\s*+ | [-=]> | \.(?!\w) | (?<!\w)- | -(?!\w)
         | [^\s*`"'“”«»「」『』【】~\\$#<>\[\]_.{{}}•\ufe0f-]                      # Any other mark but decoration.
-    """,
+    )""",
     re.VERBOSE,
 )
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -42,9 +45,10 @@ class Words:
         self.original = original
         if any(mark in folded for mark in ("\\", "<", "&", "\x1b", "~~", "[x]")):
             folded = _MARKUP.sub(_plain, folded)
-        self._matches = list(_TOKEN.finditer(folded if folded.isascii() else _INVISIBLE.sub("_", folded)))
-        self.items = [_canonical(match[0]) for match in self._matches]
-        for index in [index for index, word in enumerate(self.items) if word in ".\n"]:
+        pieces = _TOKEN.split(folded if folded.isascii() else _INVISIBLE.sub("_", folded))
+        self._offsets = list(accumulate(map(len, pieces)))  # The start and the end of each word in turn.
+        self.items = list(map(_canonical, pieces[1::2]))
+        for index in self.where(_STOPS.__contains__):
             self.items[index] = self._mark_at(index)
 
     def __len__(self) -> int:
@@ -66,12 +70,17 @@ class Words:
     def ends_a_sentence(self) -> bool:
         """False if the text may have been cut off: it ends in a word, a comma or part of a formula."""
         last = self.last
-        closing = self.original[self._matches[last].end() :].strip(" \t\r\n*_`")
+        closing = self.original[self._offsets[2 * last + 1] :].strip(" \t\r\n*_`")
+        last -= self.items[last] == ")" and self[last - 1] in BREAKS
         is_symbol = not self.items[last].isascii() and not self.items[last].isalnum()
         return self.items[last] in BREAKS or is_symbol or closing[-1:] in tuple('">]') or closing[-2:] == '"}'
 
+    def where(self, test: Callable[[str], object]) -> list[int]:
+        """The indices of the words that pass a test. With a cached or built-in test, no Python loop runs."""
+        return list(compress(count(), map(test, self.items)))
+
     def span(self, start: int, end: int) -> Span:
-        return self._matches[start].start(), self._matches[end - 1].end()
+        return self._offsets[2 * start], self._offsets[2 * end - 1]
 
     def is_hyphenated(self, start: int, end: int) -> bool:
         """Whether these words are only part of a hyphenated one."""
@@ -151,8 +160,8 @@ def concept(word: str) -> str:
 def concepts(words: list[str]) -> list[str]:
     """The concept of each word. A number takes in the percent sign that follows it."""
     found = list(map(concept, words))
-    if "%" in words:
-        for index in range(len(words) - 1):
-            if words[index + 1] == "%" and found[index]:
-                found[index] += "%"
+    index = 0
+    for _ in range(words[1:].count("%")):
+        index = words.index("%", index + 1)
+        found[index - 1] += "%" if found[index - 1] else ""
     return found
