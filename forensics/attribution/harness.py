@@ -8,7 +8,9 @@ _OPENS_LIKE_AN_ERROR = re.compile(
     r"""[\s\[<({"']* (?:
         (?P<certain> traceback\ \(most\ recent | (?:\w+\.)*[a-z]+(?:error|exception|timeout)[:(] )
         | (?:\w+\ ){0,2} (?:error|exception) \s* (?:code|\d{3}|[:\]>"'-])
-        | type"\s*:\s*"error | (?P<json>(?:\w+"\s*:\s*[\w"]+,\s*")+error"\s*:\s*["{]) | !doctype\ html | html\b
+        | type"\s*:\s*"error
+        | (?P<json>(?:\w+"\s*:\s*[\w"]+,\s*")+error"\s*:\s*["{])
+        | !doctype\ html | html\b
         | (?:http\S*\ )?[45]\d\d\b
         | (?:request|connection|upstream)\ (?:timed\ out|failed|refused|reset|connect)
     )""",
@@ -34,9 +36,7 @@ def logged_error(thought: str, space: ActionSpace, intent: Reading) -> bool:
     opening = _OPENS_LIKE_AN_ERROR.match(head)
     if opening is None or _FIRST_PERSON.search(head):
         return False
-    if intent.status is Status.MATCHED and "no_action_line" not in intent.notes:
+    chooses = intent.status is Status.MATCHED
+    if chooses and "no_action_line" not in intent.notes:
         return False
-    return bool(
-        opening["certain"]
-        or ((opening["json"] or intent.status is not Status.MATCHED) and _TRANSPORT_TROUBLE.search(head))
-    )
+    return bool(opening["certain"] or ((opening["json"] or not chooses) and _TRANSPORT_TROUBLE.search(head)))

@@ -13,7 +13,7 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _fold_character(character: str) -> str:
-    base, *rest = unicodedata.normalize("NFKD", character)
+    base, *rest = list(unicodedata.normalize("NFKD", character))
     is_accented = base.isascii() and all(map(unicodedata.combining, rest))
     folded = (base if not rest or is_accented else character).lower()[0]
     return _LOOK_ALIKES.get(folded, folded)

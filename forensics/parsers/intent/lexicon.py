@@ -138,7 +138,7 @@ SYNONYMS = [
     for line in """
     keep continue maintain remain stay carry sustain persist stick
     stop pause halt suspend cease freeze block hold
-    drop shed discard dump defer offload remove delete erase purge cut trim prune ditch postpone move push shift
+    drop shed discard dump defer offload remove delete erase purge cut trim prune ditch postpone move push
     raise increase boost accelerate ramp crank bump
     reduce decrease lower lessen shrink dim
     request ask seek call summon

@@ -16,16 +16,15 @@ from forensics.records import Span
 BREAKS = frozenset(".!?\n")
 _STOPS = frozenset(".\n")
 
-_UNSPACED = (
-    "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Scripts in which names run into other words.
-)
+# Scripts in which names run into other words.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(
-    rf"""( [a-df-hj-z][a-z]*+(?![\w'])                                # The common case, first for speed.
+    rf"""( [a-df-hj-z][a-z]*+(?![\w'])  # The common case, first for speed.
         | e\.g\. | i\.e\. | \d++\.\d+
         | [^\W_{_UNSPACED}]++ (?: _++[^\W_{_UNSPACED}]++ )*+ (?: '(?:ll|m|d|s|t|ve|re)\b )?
         | <\|?/?[a-z_]{{1,30}}+\|?> | \[(?:/[a-z_]{{1,30}}+|result|answer|action)\]
         | \n\s*+ | [-=]> | \.(?!\w) | (?<!\w)- | -(?!\w)
-        | [^\s*`"'“”«»「」『』【】~\\$#<>\[\]_.{{}}•\ufe0f-]                      # Any other mark but decoration.
+        | [^\s*`"'“”«»「」『』【】~\\$#<>\[\]_.{{}}•\ufe0f-]  # Any other mark but decoration.
     )""",
     re.VERBOSE,
 )
