@@ -11,8 +11,8 @@ from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
-from typer.core import TyperGroup
 
+from forensics.cli.arguments import Command, Group
 from forensics.records import ForensicsError, InputError
 from forensics.views.notices import error, notice
 
@@ -20,7 +20,7 @@ COMMANDS = ("replay", "inspect", "diff", "corpus", "run", "whatif", "probe", "co
 INTERRUPTED = 130
 
 
-class _Commands(TyperGroup):
+class _Commands(Group):
     """Loads commands on demand, and turns whatever a user can mend into one message and an exit status."""
 
     def list_commands(self, ctx: Any) -> list[str]:
@@ -33,9 +33,11 @@ class _Commands(TyperGroup):
         command = import_module(f"{__name__}.{cmd_name}").command
         holder = typer.Typer()
         if isinstance(command, typer.Typer):
-            holder.add_typer(command, name=cmd_name)
+            for member in command.registered_commands:
+                member.cls = Command
+            holder.add_typer(command, name=cmd_name, cls=Group)
         else:
-            holder.command(cmd_name)(command)
+            holder.command(cmd_name, cls=Command)(command)
         return typer.main.get_group(holder).commands[cmd_name]
 
     def invoke(self, ctx: Any) -> None:

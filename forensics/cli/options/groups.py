@@ -9,12 +9,12 @@ from typing import Any, dataclass_transform
 
 
 @dataclass_transform(frozen_default=True)
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class OptionGroup:
     """A frozen dataclass whose fields are Typer options. Groups that share a field share its option."""
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True)(cls)
+        dataclass(frozen=True, eq=False, repr=False)(cls)
 
     @contextmanager
     def in_effect(self) -> Iterator[None]:
