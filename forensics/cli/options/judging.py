@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from forensics.attribution import Examiner
+from forensics.attribution.workers import Workers
 from forensics.backend import DEFAULT_MODEL, MODES, ModelSettings
 from forensics.cli.options import pacing
 from forensics.cli.options.shared import Offline, Redacting, comma_list
@@ -66,6 +67,10 @@ class Judging(Connection):
         list[Path] | None,
         _parser_option(metavar="FILE", help="A corpus whose settled labels outrank parsers. Repeatable."),
     ] = None
+    processes: Annotated[
+        int | None,
+        _parser_option(metavar="N", min=1, max=64, help="Processes to judge a long log. Default: up to 6."),
+    ] = None
     judge: Annotated[
         Literal["all", "disputed"] | None,
         _model_option(
@@ -118,13 +123,16 @@ class Judging(Connection):
             notice(pacing.shortcut_notice(examiner, sessions, total, models))
 
         def findings(session: Session, shown: Session) -> Iterator[Finding]:
-            for finding in examiner.stream(session):
+            for finding in workers.stream(session):
                 advance()
                 yield self.mask.finding(finding)
             shown.skipped = session.skipped
 
         masked = [self.mask.session(session) for session in sessions]
-        with progress("Reading", total) if bar and slow else nullcontext(lambda: None) as advance:
+        with (
+            closing(Workers(examiner, self.processes)) as workers,
+            progress("Reading", total) if bar and slow else nullcontext(lambda: None) as advance,
+        ):
             yield from zip(masked, map(findings, sessions, masked), strict=True)
 
     def replay(self, sessions: Sequence[Session]) -> list[Replay]:
