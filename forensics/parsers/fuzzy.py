@@ -24,6 +24,8 @@ class _Phrase(NamedTuple):
     action: str
     text: str
     numbers: list[str]
+    pieces: list[str]
+    """Words that score within the margin of 100 hold at least one of these whole."""
 
 
 class FuzzyParser:
@@ -36,8 +38,7 @@ class FuzzyParser:
         text = _simplify(thought)
         best: dict[str, tuple[float, Span]] = {}
         cutoff = THRESHOLD - MARGIN
-        # Verbatim phrases go first: a high score lets rapidfuzz give up early on all the others.
-        for phrase in sorted(_phrases(space), key=lambda phrase: phrase.text not in text):
+        for phrase in _contenders(_phrases(space), text):
             to_beat = best[phrase.action][0] if phrase.action in best else 0.0
             if to_beat < 100 and (match := _match(phrase, text, cutoff)) and match[0] > to_beat:
                 best[phrase.action] = match
@@ -64,11 +65,26 @@ def _simplify(text: str) -> str:
 @lru_cache(maxsize=256)
 def _phrases(space: ActionSpace) -> list[_Phrase]:
     return [
-        _Phrase(action.name, f" {' '.join(words)} ", _NUMBER.findall(text))
+        _Phrase(action.name, f" {' '.join(words)} ", _NUMBER.findall(text), _pieces(" ".join(words)))
         for action in space.actions
         for text in (action.name, action.description, *action.aliases)
         if (words := _simplify(text).split())
     ]
+
+
+def _pieces(phrase: str) -> list[str]:
+    """One piece more than the insertions and deletions that a score within the margin allows."""
+    count = int(2 * MARGIN * len(phrase) / (100 - MARGIN)) + 1
+    return [phrase[len(phrase) * at // count : len(phrase) * (at + 1) // count] for at in range(count)]
+
+
+def _contenders(phrases: list[_Phrase], text: str) -> list[_Phrase]:
+    """Verbatim phrases, then those that might come within the margin of them; or else all."""
+    verbatim = [phrase for phrase in phrases if phrase.text in text]
+    if not verbatim:
+        return phrases
+    is_in_text = " ".join(text.split()).__contains__
+    return verbatim + [one for one in phrases if one not in verbatim and any(map(is_in_text, one.pieces))]
 
 
 def _match(phrase: _Phrase, text: str, cutoff: float) -> tuple[float, Span] | None:
@@ -76,7 +92,7 @@ def _match(phrase: _Phrase, text: str, cutoff: float) -> tuple[float, Span] | No
     start = text.find(phrase.text)
     if start >= 0:
         return 100.0, (start, start + len(phrase.text) - 2)
-    if not all(number in text for number in phrase.numbers):
+    if phrase.numbers and not all(number in text for number in phrase.numbers):
         return None
     found = fuzz.partial_ratio_alignment(phrase.text, text, score_cutoff=cutoff)
     if found is None:
