@@ -27,6 +27,8 @@ T = TypeVar("T")
 
 _YIELD_SECONDS = 0.15
 """Reading and drawing share one interpreter, so the background rests this long after a key."""
+_PROGRESS_SECONDS = 0.5
+"""Between two drawings of progress, each of which costs as much as judging a hundred steps."""
 
 
 class Inspector(App[None]):
@@ -44,7 +46,7 @@ class Inspector(App[None]):
         self._thorough = settler.examiner
         self._quick = replace(self._thorough, parsers=[p for p in self._thorough.parsers if not is_live(p)])
         self._board = Board(self.listing, self._thorough.labels)
-        self._moved, self._last_key = asyncio.Event(), 0.0
+        self._moved, self._last_key, self._last_progress = asyncio.Event(), 0.0, 0.0
 
     def get_default_screen(self) -> Board:
         return self._board
@@ -153,7 +155,8 @@ class Inspector(App[None]):
         async for findings in in_batches(row.finding for row in listing.rows):
             listing.tally(len(findings))
             await self._show_progress(f"{listing.tallied:,} judged…")
-        await self._show_progress("then an error" if self.failure else "")
+        listing.state = "then an error" if self.failure else ""
+        self._draw(follow=False)
 
     def _rows(self) -> Iterator[Row]:
         try:
@@ -164,7 +167,9 @@ class Inspector(App[None]):
 
     async def _show_progress(self, state: str) -> None:
         self.listing.state = state
-        self._draw(follow=False)
+        if time.monotonic() > self._last_progress + _PROGRESS_SECONDS:
+            self._draw(follow=False)
+            self._last_progress = time.monotonic()
         while time.monotonic() < self._last_key + _YIELD_SECONDS:
             await asyncio.sleep(_YIELD_SECONDS)
 

@@ -66,7 +66,8 @@ class Board(Screen[None]):
             timeline = self._listing.timelines.get(row.session.name) or Timeline(None)
             timeline.current = row.step.index
             self._timeline.border_title = Text(timeline.caption)
-            self._timeline.update(Text("\n").join(timeline.lines(self.size.width - 2)))
+            lines = timeline.lines(self.size.width - 2)
+            self._timeline.update(Text("\n").join(lines), layout=len(lines) != self._timeline.size.height)
         if (finding := row.finding if row else None) is not self._drawn:
             self._drawn = finding
             self._show(row)

@@ -41,6 +41,9 @@ _LEGEND = (
     "\nEach parser's evidence has the style of its name. Mentions that were not the choice are struck out. "
     "A verdict with * comes from a label."
 )
+_LONGEST_LINE = 1000
+_BREAK = "↩\n"
+"""Stands in a long line of the scratchpad, since the editor is slow to draw one. No parser sees it."""
 
 
 class _Dialog(ModalScreen[T]):
@@ -105,13 +108,13 @@ class Scratchpad(_Dialog[None]):
         self._text, self._space, self._parsers = safe(text), space, parsers
 
     def body(self) -> Widget:
-        return Horizontal(TextArea(self._text), Static(id="readings"))
+        return Horizontal(TextArea(_broken(self._text)), Static(id="readings"))
 
     def on_mount(self) -> None:
         self._show_readings(self._text)
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
-        self._show_readings(event.text_area.text)
+        self._show_readings(event.text_area.text.replace(_BREAK, ""))
 
     @work(exclusive=True)
     async def _show_readings(self, text: str) -> None:
@@ -122,3 +125,10 @@ class Scratchpad(_Dialog[None]):
 
     def _read(self, text: str) -> Mapping[str, Reading]:
         return {parser.name: parser.read(text, self._space) for parser in self._parsers}
+
+
+def _broken(text: str) -> str:
+    return "\n".join(
+        _BREAK.join(line[at : at + _LONGEST_LINE] for at in range(0, len(line), _LONGEST_LINE))
+        for line in text.split("\n")
+    )
