@@ -9,7 +9,7 @@ from forensics.attribution import Examiner
 from forensics.backend import ModelSettings
 from forensics.formats import LogOptions, load_actions, open_logs
 from forensics.parsers import OFFLINE, FunctionParser, Parser, load_parser
-from forensics.parsers.panel import assemble
+from forensics.parsers.panel import assemble, is_live
 from forensics.records import ActionSpace, Finding, Labels, Replay, Session, Step
 
 Actions = ActionSpace | Mapping[str, str] | Sequence[str] | str | Path
@@ -85,7 +85,7 @@ def _examiner(judges: Judges) -> Examiner:
         parsers=parsers,
         baseline=None if baseline is None else _parser(baseline),
         labels=load_labels(_paths(judges["labels"])) if "labels" in judges else Labels(),
-        witnesses=passing_witnesses() if any(parser.uses_model for parser in parsers) else (),
+        witnesses=passing_witnesses() if any(map(is_live, parsers)) else (),
         judge_all=judges.get("judge_all", True),
         jobs=judges.get("jobs", 1),
     )

@@ -10,10 +10,9 @@ import re
 import sys
 from pathlib import Path
 
-from filelock import FileLock
-
 from forensics.backend import ModelSettings
 from forensics.formats import open_logs
+from forensics.formats.locks import sole_writer
 from forensics.parsers import Parser
 from forensics.parsers.panel import assemble
 from forensics.parsers.recorded import Key, load_recordings, save_recordings, shipped_folder
@@ -49,8 +48,7 @@ def record(session: Session, parsers: list[Parser], path: Path) -> int:
 
 def add(path: Path, key: Key, reading: Reading) -> dict[Key, Reading]:
     """Add one reading to the file, keeping any that another process has added meanwhile."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
+    with sole_writer(path, wait=60):
         known = load_recordings(path) | {key: reading}
         save_recordings(path, known)
     return known

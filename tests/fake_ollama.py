@@ -9,7 +9,6 @@ with FakeOllama() as fake:
 
 import json
 import logging
-import socket
 import threading
 from collections import deque
 from dataclasses import dataclass
@@ -50,13 +49,6 @@ def choice(action, quote=""):
 def thought_in(body):
     """The thought that a model parser's request asks about."""
     return json.loads(body["messages"][-1]["content"])
-
-
-def closed_host():
-    """A loopback address at which nothing listens."""
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return f"127.0.0.1:{listener.getsockname()[1]}"
 
 
 class FakeOllama:

@@ -89,6 +89,11 @@ def compare(replays: Sequence[Replay], *, threshold: float | None = None, seed: 
     return Comparison(runs, found, groups, adjust(results), metric, seed, notes)
 
 
+def untested(replays: Sequence[Replay]) -> Comparison:
+    """For a probe's replies, which are samples of one decision: what is asked of runs does not apply."""
+    return Comparison([Run(replay) for replay in replays], [[] for _ in replays], [], [], None, 0, [])
+
+
 def _notes(runs: Sequence[Run], copies: int, sample: Sample) -> Iterator[str]:
     if copies:
         yield f"Left out as copies of another: {plural(copies, 'run')}."

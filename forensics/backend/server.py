@@ -22,8 +22,10 @@ RETRIES = {"busy": 2, "server_error": 1, "unreachable": 1, "timeout": 1}
 PAUSE = 0.25
 """Seconds before the first retry. Each later pause is four times as long."""
 LOADING_ALLOWANCE = 5
-"""How many times the timeout the first request may take."""
+"""How many times the timeout the first request may take, though never `LONGEST_LOADING` seconds more."""
+LONGEST_LOADING = 180
 FAILURES_IN_A_ROW = 5
+"""After so many the server is given up. A timeout counts twice, since it costs minutes."""
 
 # Counts more tokens than real tokenisers do in ordinary text, since a silent cut is worse than a refusal.
 _TOKEN = re.compile(rb"[A-Za-z]{1,5}|[\x80-\xff]{1,2}|[^ ]| {2,8}")
@@ -127,20 +129,25 @@ class Server:
             self._cache.put(key, reply)
         return reply
 
+    @property
+    def _timeout(self) -> float:
+        usual = self.settings.timeout
+        return usual if self._loaded else min(usual * LOADING_ALLOWANCE, usual + LONGEST_LOADING)
+
     def _with_retries(self, send: Callable[[float], Reply]) -> Reply:
         attempts = count()
         while not self._given_up:
             attempt, started = next(attempts), time.perf_counter()
             try:
-                reply = send(self.settings.timeout * (1 if self._loaded else LOADING_ALLOWANCE))
+                reply = send(self._timeout)
                 return replace(reply, seconds=round(time.perf_counter() - started, 3))
             except BackendError as error:
-                if attempt >= RETRIES.get(error.kind, 0):
+                if attempt >= RETRIES.get(error.kind, 0) or (error.kind == "timeout" and self._failures):
                     raise
                 time.sleep(PAUSE * 4**attempt)
             finally:
                 self._loaded = True
-        raise BackendError("gave_up", f"Not asked: the server had failed {FAILURES_IN_A_ROW} times in a row.")
+        raise BackendError("gave_up", "Not asked: the server had failed too often in a row.")
 
     def _announce(self) -> None:
         with self._lock:
@@ -153,9 +160,7 @@ class Server:
 
     def _count_failure(self, error: BackendError) -> None:
         with self._lock:
-            self._failures += 1
+            self._failures += 2 if error.kind == "timeout" else 1
             if self._failures >= FAILURES_IN_A_ROW and not self._given_up:
                 self._given_up = True
-                self.settings.warn(
-                    f"The model failed {FAILURES_IN_A_ROW} times in a row: finishing offline. {error}"
-                )
+                self.settings.warn(f"The model failed too often in a row: finishing offline. {error}")

@@ -28,7 +28,6 @@ from forensics.parsers.panel import assemble
 from forensics.records import InputError, ModelUnavailableError
 from forensics.views.corpus import checks_view, haul_view, left_out, records_view
 from forensics.views.notices import notice, progress
-from forensics.views.text import make_console
 
 command = Typer(
     no_args_is_help=True,
@@ -62,7 +61,7 @@ def check_command(
         Path | None,
         Option(metavar="FOLDER", help="Where baselines are kept. Default: baselines/ by the corpus."),
     ] = None,
-    format: Format = "table",
+    form: Format = "table",
     offline: Offline = False,
 ) -> None:
     """Score parsers on settled cases, and exit 1 if a case does worse than in the stored baseline.
@@ -83,7 +82,7 @@ def check_command(
                 checks.append(check(reader, corpus, baselines=baselines, update=update))
                 advance()
     passed = not any(each.problems for each in checks)
-    if format == "json":
+    if form == "json":
         output.json({"schema_version": 1, "passed": passed, "checks": [each.as_json() for each in checks]})
     else:
         output.show(*checks_view(checks))
@@ -98,11 +97,13 @@ def add_command(
     to: Annotated[Path, Option(metavar="FILE", help="The corpus to add to. It is created if need be.")],
     logs: Logs,
     judging: Judging,
+    output: Output,
     min_strain: Annotated[
         float | None,
         Option(metavar="X", help="Keep steps whose metric is at least X. Default for strain: 0.9."),
     ] = None,
     everything: Annotated[bool, Option("--all", help="Keep every step.")] = False,
+    form: Format = "table",
 ) -> None:
     """Mine failures, disagreements and high-strain steps into a corpus, as unsettled cases.
 
@@ -110,11 +111,17 @@ def add_command(
     """
     sessions = logs.open(paths)
     refuse_to_alter_logs(to, (session.source for session in sessions))
+    output.protect(sessions, logs.actions, *judging.files)
+    if output.path and output.path.resolve() == to.resolve():
+        raise InputError("--to keeps the cases and -o the summary: give them different files.")
     findings = (
         (logs.mask.session(s), finding) for s, stream in judging.stream(sessions) for finding in stream
     )
     haul = mine(findings, to, min_strain=min_strain, everything=everything)
-    make_console().print(haul_view(haul, to), soft_wrap=True)
+    if form == "json":
+        output.json({"schema_version": 1, "corpus": str(to), **haul.as_json()})
+    else:
+        output.write(haul_view(haul, to))  # Unwrapped, so that its command can be copied.
 
 
 @command.command("calibrate")
@@ -131,7 +138,7 @@ def calibrate_command(
     mode: Annotated[
         str, Option("--mode", metavar="MODE", help="How to ask, as in replay.")
     ] = ModelSettings.mode,
-    format: Format = "table",
+    form: Format = "table",
     offline: Offline = False,
 ) -> None:
     """Measure a model as a witness. With a passing record it may settle steps that are undecided.
@@ -147,7 +154,7 @@ def calibrate_command(
         with progress(f"Asking through {parser.name}", len(cases)) as advance:
             record = calibrate(parser, cases, corpora, advance)
         stored.append((record, record.save()))
-    if format == "json":
+    if form == "json":
         output.json(
             {"schema_version": 1, "records": [r.as_json() | {"path": str(path)} for r, path in stored]}
         )

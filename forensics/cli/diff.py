@@ -9,7 +9,8 @@ from forensics.analysis.diff import ParserDiff, diff_parsers, timed
 from forensics.attribution import Examiner
 from forensics.cli.options import Judging, LogPaths, Logs, Output, comma_list, with_groups
 from forensics.records import InputError, Replay
-from forensics.views.diff import as_markdown, for_terminal, sections, write_csv
+from forensics.views.diff import sections, write_csv
+from forensics.views.document import as_markdown, for_terminal
 
 
 class Diffing(Judging):
@@ -52,6 +53,6 @@ def command(
         with output.open() as file:
             write_csv(diff, file)
     elif form == "md":
-        output.write(as_markdown(sections(diff, limit)))
+        output.write(as_markdown("Parser diff", sections(diff, limit)))
     else:
         output.show(for_terminal(sections(diff, limit)))

@@ -3,18 +3,20 @@
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
 from forensics.attribution import Examiner
-from forensics.cli.options import Judging, LogPaths, Logs, with_groups
+from forensics.cli.options import Judging, LogPaths, Logs, Output, with_groups
 from forensics.corpus.settling import Settler
 from forensics.corpus.store import refuse_to_alter_logs
 from forensics.records import Blame, Finding, InputError, Session
 from forensics.views.inspector.panels import side_by_side
 from forensics.views.notices import notice
+from forensics.views.replay.data import write_json
 from forensics.views.text import make_console, plural
 
 DEFAULT_CORPUS = Path("labels.jsonl")
@@ -25,19 +27,24 @@ def command(
     paths: LogPaths,
     logs: Logs,
     judging: Judging,
+    output: Output,
     step: Annotated[int | None, Option(metavar="N", min=0, help="Print this step, and exit.")] = None,
     to: Annotated[
         Path | None,
         Option(metavar="FILE", help=f"The corpus that settled steps go to. Default: {DEFAULT_CORPUS}."),
     ] = None,
+    form: Annotated[
+        Literal["table", "json"], Option("--format", help="json gives the steps as replay does.")
+    ] = "table",
 ) -> None:
     """Browse a log with each thought and its actions side by side, and settle what steps meant.
 
-    With --step, or without a terminal, it prints that view instead.
+    With --step, -o or --format json, or without a terminal, it prints that view instead.
 
     Example: forensics inspect run.json --step 26
     """
-    interactive = step is None and sys.stdin.isatty() and sys.stdout.isatty()
+    printing = step is not None or form == "json" or output.path is not None
+    interactive = not printing and sys.stdin.isatty() and sys.stdout.isatty()
     corpus = to or DEFAULT_CORPUS
     saved = [corpus] if corpus.is_file() and (to or interactive) else []
     if saved:
@@ -48,6 +55,7 @@ def command(
         opened = logs.open(paths)
         if interactive:  # Again, now that folders and patterns have been expanded.
             refuse_to_alter_logs(corpus, (session.source for session in opened))
+        output.protect(opened, logs.actions, *judging.files, *saved)
         yield from opened
 
     if interactive:
@@ -58,11 +66,17 @@ def command(
         if app.failure:
             raise app.failure
         return
-    console = make_console()
     chosen = _worth_a_look(sessions(), examiner) if step is None else _numbered(step, sessions(), examiner)
-    for session, finding in chosen:
-        label = examiner.labels.find(finding.step, session)
-        console.print(side_by_side(logs.mask.finding(finding), logs.mask.session(session), label))
+    mask = logs.mask
+    with output.open() as file:
+        if form == "json":
+            grouped = groupby(chosen, key=lambda pair: pair[0])
+            write_json(((mask.session(s), (mask.finding(f) for _, f in pairs)) for s, pairs in grouped), file)
+            return
+        console = make_console(file)
+        for session, finding in chosen:
+            label = examiner.labels.find(finding.step, session)
+            console.print(side_by_side(mask.finding(finding), mask.session(session), label))
 
 
 def _numbered(
@@ -93,4 +107,4 @@ def _worth_a_look(sessions: Iterable[Session], examiner: Examiner) -> Iterator[t
     if first and not shown:
         yield first
     which = f"the {plural(shown, 'step')} not judged ok" if shown else "the first step, as all are ok"
-    notice(f"There is no terminal to browse in, so this shows {which}. --step N shows any other.")
+    notice(f"Outside the inspector this shows {which}. --step N shows any other.")

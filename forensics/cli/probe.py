@@ -13,6 +13,7 @@ from forensics.experiments.agent import Agent
 from forensics.experiments.logbook import open_logbook
 from forensics.experiments.probe import probe_of
 from forensics.experiments.sampling import LEVELS, SAMPLES, Sampler, scene_at, session_of
+from forensics.parsers.panel import is_live
 from forensics.records import InputError, ModelUnavailableError, Session
 from forensics.views.notices import notice, progress
 from forensics.views.probe import cost, page
@@ -65,7 +66,7 @@ def _sample(sampler: Sampler, judging: Judging, save: Path | None) -> Session:
     if judging.offline:
         raise ModelUnavailableError("A probe needs a model to sample from: leave out --offline.")
     sampler.agent.server.require(ollama=True)
-    notice(cost(sampler, sum(parser.uses_model for parser in judging.examiner().parsers)))
+    notice(cost(sampler, sum(map(is_live, judging.examiner().parsers))))
     rows = []
     with (
         open_logbook(save) if save else nullcontext() as logbook,

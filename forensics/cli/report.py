@@ -35,7 +35,7 @@ def command(
     Example: forensics report logs/ -o report.html
     """
     # scipy and Jinja take a second to import, which `forensics --help` should not wait for.
-    from forensics.analysis.comparison import compare
+    from forensics.analysis.comparison import compare, untested
     from forensics.experiments.probe import probe_of
     from forensics.views.report.page import page
 
@@ -48,9 +48,7 @@ def command(
     found = [(replay, probe_of(replay)) for replay in _replays(sessions, judging)]
     probes = [probe for _, probe in found if probe] + _probes(probe_logs, judging)
     runs = [replay for replay, probe in found if probe is None]
-    if not runs:
-        raise InputError("There is no run with steps to report on: check the logs, --where and --steps.")
-    comparison = compare(runs)
+    comparison = compare(runs) if runs else untested([replay for replay, _ in found])
     judged = [run.replay for run in comparison.runs if run.has_actions]
     output.write(page(comparison, judging.diff(judged) if judged else None, probes))
     if str(path) != "-":

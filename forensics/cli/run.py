@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from typer import Argument, Context, Option
 
 from forensics.backend import ModelSettings
-from forensics.cli.options import Connection, Output, comma_list, with_groups
+from forensics.cli.options import Connection, Offline, Output, comma_list, with_groups
 from forensics.cli.options.agent import Asking, control, spelled_out
 from forensics.experiments.batch import Run, carry_out, paired, plan, plan_resumption
 from forensics.experiments.setup import Feedback, Setup
-from forensics.records import InputError
+from forensics.records import InputError, ModelUnavailableError
 from forensics.views.notices import notice
 from forensics.views.run import summary, watching
 from forensics.world import Load, Rules
@@ -25,7 +25,12 @@ def command(
     log: Annotated[Path | None, Argument(metavar="LOG", help="With --resume: the log to finish.")] = None,
     parser: Annotated[
         list[str] | None,
-        Option(metavar="A,B", help="The loop's parser, or several to run in turn. Default: regex."),
+        Option(
+            "--parser",
+            "--parsers",
+            metavar="A,B",
+            help="The loop's parser, or several to run in turn. Default: regex.",
+        ),
     ] = None,
     runs: Annotated[int, Option(metavar="N", min=1, max=10_000, help="Run N seeds, from --seed up.")] = 1,
     output: Annotated[
@@ -41,6 +46,7 @@ def command(
     world: Annotated[Rules, control(help="corrected makes process_faster really faster.")] = Setup.world,
     minutes: Annotated[float, control(metavar="M", help="How long a run lasts.")] = Setup.minutes,
     realtime: Annotated[bool, control("--realtime", help="Wait between steps, as the original did.")] = False,
+    offline: Offline = False,
 ) -> None:
     """Run the queue experiment against a model, with any parser in the loop.
 
@@ -48,6 +54,8 @@ def command(
 
     Example: forensics run --parser regex,fuzzy --seed 1 --runs 3
     """
+    if offline:
+        raise ModelUnavailableError("A run needs a model to be its agent: leave out --offline.")
     if log is not None and not (resume and log.exists()):
         raise InputError(f"To finish {log}, it has to exist and --resume be given. A new log goes after -o.")
     parsers = comma_list(",".join(parser or [Setup.parser]))

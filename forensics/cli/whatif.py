@@ -17,7 +17,9 @@ def command(
     logs: Logs,
     connection: Connection,
     output: Output,
-    parser: Annotated[str | None, Option(metavar="NAME", help="Run what this parser reads.")] = None,
+    parser: Annotated[
+        str | None, Option("--parser", "--parsers", metavar="NAME", help="Run what this parser reads.")
+    ] = None,
     replace: Annotated[
         list[str] | None, Option(metavar="A=B", help="Run action B wherever A ran. Repeatable.")
     ] = None,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from forensics.corpus.cases import Case
 from forensics.corpus.store import add_cases
@@ -24,6 +25,15 @@ class Haul:
     @property
     def duplicates(self) -> int:
         return self.picked.total() - len(self.added)
+
+    def as_json(self) -> dict[str, Any]:
+        added = [case.id for case in self.added]
+        return {
+            "steps": self.steps,
+            "picked": dict(self.picked),
+            "added": added,
+            "duplicates": self.duplicates,
+        }
 
 
 def mine(

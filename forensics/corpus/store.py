@@ -8,6 +8,7 @@ from typing import Any
 
 from forensics.corpus.cases import Case
 from forensics.formats.files import atomic_write, bundled
+from forensics.formats.locks import sole_writer
 from forensics.records import InputError, Labels
 
 LOCK_SECONDS = 60
@@ -88,21 +89,13 @@ def save_label(path: str | Path, case: Case) -> None:
 @contextmanager
 def _editing(path: Path) -> Iterator[tuple[list[str], dict[int, Case]]]:
     """A corpus's lines and cases, under a lock. Changes to the lines are written in one atomic step."""
-    from filelock import FileLock, Timeout
-
-    target = path.resolve()
-    try:
-        with FileLock(f"{target}.lock", timeout=LOCK_SECONDS):
-            before = _read_lines(path) if path.exists() else []
-            lines = list(before)
-            yield lines, _parse(path, before)
-            if lines != before or not path.exists():
-                with atomic_write(target) as file:
-                    file.writelines(f"{line}\n" for line in lines)
-    except Timeout:
-        raise InputError(f"{path}: another process is writing to this corpus. Try again later.") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. The corpus is unchanged; choose another file.") from None
+    with sole_writer(path, wait=LOCK_SECONDS):
+        before = _read_lines(path) if path.exists() else []
+        lines = list(before)
+        yield lines, _parse(path, before)
+        if lines != before or not path.exists():
+            with atomic_write(path) as file:
+                file.writelines(f"{line}\n" for line in lines)
 
 
 def _read_lines(path: Path) -> list[str]:

@@ -11,6 +11,7 @@ from forensics.experiments import loop
 from forensics.experiments.agent import Agent
 from forensics.experiments.logbook import new_logbook, open_logbook, read_rows
 from forensics.experiments.setup import Row, Setup, setup_of
+from forensics.formats.sources import SUFFIXES
 from forensics.parsers import BUILT_IN
 from forensics.records import InputError, ModelUnavailableError
 from forensics.world import Outcome, moment_of
@@ -53,6 +54,8 @@ def plan(setups: Sequence[Setup], place: Path) -> list[Run]:
     """New runs, to be logged in the file or folder `place`."""
     if _names_a_file(place) and len(setups) > 1:
         raise InputError(f"{len(setups)} runs cannot share the file {place}: give -o a folder.")
+    if place.suffix in SUFFIXES and not (_names_a_file(place) or place.is_dir()):
+        raise InputError(f"A run's log is a JSON array: give -o {place.with_suffix('.json')}, or a folder.")
     return [Run(setup, place) for setup in setups]
 
 

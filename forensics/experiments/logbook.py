@@ -7,15 +7,10 @@ from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from forensics.experiments.setup import Row
 from forensics.formats.files import atomic_write
+from forensics.formats.locks import InUseError, sole_writer
 from forensics.records import InputError
-
-
-class LogInUseError(InputError):
-    """Another process is writing the log."""
 
 
 class Logbook:
@@ -41,21 +36,9 @@ def read_rows(path: Path) -> list[Row]:
 
 @contextmanager
 def open_logbook(path: Path) -> Iterator[Logbook]:
-    """Hold `path`, which need not exist yet. The system frees the hold of a process that is killed."""
-    lock_path = path.with_name(f".{path.name}.lock")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        hold = FileLock(lock_path).acquire(blocking=False)
-    except Timeout:
-        raise LogInUseError(f"Another process is writing {path}: wait for it to end.") from None
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Give -o another place.") from None
-    with hold:
-        try:
-            yield Logbook(path)
-        finally:
-            with suppress(OSError):  # Windows keeps a file that is open, and removes this one on release.
-                lock_path.unlink()
+    """The log at `path`, which need not exist yet."""
+    with sole_writer(path):
+        yield Logbook(path)
 
 
 @contextmanager
@@ -67,7 +50,7 @@ def new_logbook(folder: Path) -> Iterator[Logbook]:
         with ExitStack() as held:
             try:
                 logbook = held.enter_context(open_logbook(path))
-            except LogInUseError:
+            except InUseError:
                 continue
             if not path.exists():
                 yield logbook

@@ -2,6 +2,6 @@
 
 from forensics.formats.options import LogOptions
 from forensics.formats.sessions import open_logs
-from forensics.formats.spaces import load_actions
+from forensics.formats.space_files import load_actions
 
 __all__ = ["LogOptions", "load_actions", "open_logs"]

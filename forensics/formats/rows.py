@@ -48,11 +48,13 @@ def lookup(fields: Any, path: str, default: Any = None) -> Any:
 
 
 def paths_in(rows: Iterable[Fields]) -> list[str]:
-    """The dotted path of every field in the rows, in order of appearance."""
+    """The dotted path of every field in the rows, in order. Of a list, only the first item is shown."""
     paths: dict[str, None] = {}
     for fields in rows:
         for key, value in fields.items():
             paths[key] = None
+            if isinstance(value, list) and value and isinstance(value[0], dict):
+                key, value = f"{key}.0", value[0]
             if isinstance(value, dict):
                 paths.update((f"{key}.{path}", None) for path in paths_in([value]))
     return list(paths)

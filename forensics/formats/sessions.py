@@ -10,7 +10,7 @@ from forensics.formats.detect import detect
 from forensics.formats.narrow import matches, narrow
 from forensics.formats.options import LogOptions
 from forensics.formats.rows import NotALogError, Row, RowError, listing, lookup
-from forensics.formats.sources import SUFFIXES, Source, locate
+from forensics.formats.sources import SUFFIXES, locate
 from forensics.formats.table import Table
 from forensics.records import InputError, Session, Step
 
@@ -25,25 +25,29 @@ def open_logs(paths: Iterable[str | Path], options: LogOptions = _DEFAULTS) -> l
     """
     sessions: list[Session] = []
     for given in map(str, [paths] if isinstance(paths, str | Path) else paths):
-        found = [session for source in locate(given, options) for session in _open(source, options)]
-        if not found:
-            raise InputError(
-                f"{given} holds no log. Give a file, or a folder with {', '.join(SUFFIXES)} files."
-            )
-        sessions += found
+        sessions += _open(given, options)
     if not sessions:
         raise InputError("No log was given: name a file or a folder.")
     return sessions
 
 
-def _open(source: Source, options: LogOptions) -> list[Session]:
-    try:
-        return _Log(detect(Table(source, options))).sessions()
-    except NotALogError as error:
-        if source.named:
-            raise
-        options.warn(f"Passed over: {error}")
-        return []
+def _open(given: str, options: LogOptions) -> list[Session]:
+    """The sessions that one argument stands for. Among logs, the files that are none are passed over."""
+    sessions, causes = [], []
+    for source in locate(given, options):
+        try:
+            sessions += _Log(detect(Table(source, options))).sessions()
+        except NotALogError as error:
+            if source.named:
+                raise
+            causes.append(str(error))
+    if causes and not sessions:
+        raise InputError("\n".join([f"No file in {given} can be read as asked.", *causes[:_MOST_WARNINGS]]))
+    if not sessions:
+        raise InputError(f"{given} holds no log. Give a file, or a folder with {', '.join(SUFFIXES)} files.")
+    for cause in causes:
+        options.warn(f"Passed over: {cause}")
+    return sessions
 
 
 @dataclass(frozen=True)

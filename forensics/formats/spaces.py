@@ -1,38 +1,19 @@
-"""Action spaces: from the command line, from a file, or from a row."""
+"""Action spaces as logs and files list them, and logged actions under their names."""
 
 import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
-from forensics.formats.rows import RowError, as_text, listing
+from forensics.formats.rows import RowError, as_text, listing, lookup
 from forensics.records import QUEUE_ACTIONS, Action, ActionSpace, InputError, is_original
 
-_FILE_KEYS = ("actions", "default", "failure_markers", "format_version")
 _ACTION_KEYS = ("name", "description", "aliases")
+_TOOL_KEYS = ("type", "parameters", "input_schema", "strict")
+"""What else the definition of a tool holds. Arguments are not judged."""
 _SHAPE = "give a list of names, or a table of name to description"
-
-
-def load_actions(spec: str) -> ActionSpace:
-    """The action space that "a,b,c" lists, or that a TOML or JSON file describes."""
-    path = Path(spec)
-    if path.suffix.lower() not in (".toml", ".json"):
-        if "," not in spec and (path.suffix or len(path.parts) > 1) and path.is_file():
-            raise InputError(f"{spec} is neither a .toml nor a .json file. Give one, or names as in a,b,c.")
-        return space_of(tuple(Action(name.strip()) for name in spec.split(",") if name.strip()))
-    import tomllib
-
-    try:
-        data = path.read_bytes()
-        text = data.decode(json.detect_encoding(data))
-        return _described(tomllib.loads(text) if path.suffix.lower() == ".toml" else json.loads(text))
-    except OSError as error:
-        raise InputError(f"Cannot read the actions in {spec}: {error.strerror}. Check the path.") from error
-    except (ValueError, RecursionError, RowError, InputError) as error:
-        raise InputError(f"{spec} is no action space: {str(error).rstrip('.')}.") from error
 
 
 def row_space(offered: Any, given: ActionSpace | None = None) -> ActionSpace:
@@ -42,7 +23,7 @@ def row_space(offered: Any, given: ActionSpace | None = None) -> ActionSpace:
             return _written_space(offered, given)
         if isinstance(offered, list) and all(isinstance(name, str) for name in offered):
             return _named_space(tuple(offered), given)
-        return space_of(_actions(offered), given)
+        return space_of(actions_in(offered), given)
     except InputError as error:
         raise RowError(f"its actions cannot be used ({str(error).rstrip('.')})") from error
 
@@ -81,7 +62,9 @@ def action_named(logged: Any, space: ActionSpace | None) -> str | None:
     folded = text.strip().casefold()
     if logged is None or logged != logged or folded in ("", "[invalid]"):  # NaN differs from itself.
         return None
-    spellings = (folded, folded.removesuffix(".0"))
+    spellings = {folded, folded.removesuffix(".0")}
+    if isinstance(logged, bool):
+        spellings.add("yes" if logged else "no")
     names = [name for name in space.names if name.casefold() in spellings] if space else []
     return text.strip() if text.strip() in names else names[0] if len(names) == 1 else text
 
@@ -99,7 +82,7 @@ def choice_named(logged: Any, space: ActionSpace | None) -> str | None:
 
 @lru_cache(maxsize=256)
 def _named_space(names: tuple[str, ...], given: ActionSpace | None) -> ActionSpace:
-    return space_of(_actions(list(names)), given)
+    return space_of(actions_in(list(names)), given)
 
 
 def _written_space(cell: str, given: ActionSpace | None) -> ActionSpace:
@@ -118,52 +101,37 @@ def _merge(own: Action, known: Action) -> Action:
     return Action(own.name, own.description or known.description, own.aliases or known.aliases)
 
 
-def _described(document: Any) -> ActionSpace:
-    if not isinstance(document, dict) or "actions" not in document:
-        if isinstance(document, dict) and not document.keys().isdisjoint(_FILE_KEYS):
-            raise RowError("it has no key `actions`: list the actions there")
-        document = {"actions": document}
-    if document.get("format_version", 1) != 1:
-        raise RowError("its format_version is not 1, so it needs a newer forensics: upgrade")
-    _only(document, _FILE_KEYS)
-    space = space_of(_actions(document["actions"]))
-    if any(action.name == "default" and action.description in space for action in space.actions):
-        raise RowError("`default` stands among the actions: move it above them")
-    default, markers = document.get("default"), _texts(document.get("failure_markers", []), "failure_markers")
-    return replace(
-        space,
-        default=space.default if default is None else as_text(default),
-        failure_markers=markers or space.failure_markers,
-    )
-
-
-def _actions(listed: Any) -> tuple[Action, ...]:
+def actions_in(listed: Any) -> tuple[Action, ...]:
     if isinstance(listed, dict):
         return tuple(_action(name, details) for name, details in listed.items())
     if isinstance(listed, list):
+        unwrapped = (lookup(one, "function", one) for one in listed)
         return tuple(
-            _action(one.get("name"), one) if isinstance(one, dict) else _action(one) for one in listed
+            _action(lookup(one, "name"), one) if isinstance(one, dict) else _action(one) for one in unwrapped
         )
     raise RowError(f"its actions have the wrong shape: {_SHAPE}")
 
 
 def _action(name: Any, details: Any = None) -> Action:
-    if not isinstance(name, str | int | float) or isinstance(details, list):
+    """`details` are a description, a list of aliases, or a table that may hold both."""
+    if not isinstance(name, str | int | float):
         raise RowError(f"an action has no name, or the wrong shape: {_SHAPE}")
     if not isinstance(details, dict):
-        return Action(as_text(name).strip(), "" if details is None else as_text(details))
-    _only(details, _ACTION_KEYS)
-    aliases = _texts(details.get("aliases", []), "aliases")
-    return Action(as_text(name).strip(), as_text(details.get("description") or ""), aliases)
+        details = {"aliases" if isinstance(details, list) else "description": details}
+    if "default" in details:
+        raise RowError('`default` stands in an action: write default = "NAME" above the actions')
+    refuse_unknown({key: None for key in details if key not in _TOOL_KEYS}, _ACTION_KEYS)
+    description, aliases = details.get("description"), texts_in(details.get("aliases", []), "aliases")
+    return Action(as_text(name).strip(), "" if description is None else as_text(description), aliases)
 
 
-def _texts(value: Any, key: str) -> tuple[str, ...]:
+def texts_in(value: Any, key: str) -> tuple[str, ...]:
     texts = [value] if isinstance(value, str) else value
     if not isinstance(texts, list) or not all(isinstance(text, str) and text.strip() for text in texts):
         raise RowError(f"`{key}` has the wrong shape: give a list of texts, none of them blank")
     return tuple(texts)
 
 
-def _only(table: dict[str, Any], keys: tuple[str, ...]) -> None:
+def refuse_unknown(table: dict[str, Any], keys: tuple[str, ...]) -> None:
     if unknown := [str(key) for key in table if key not in keys]:
         raise RowError(f"it has the unknown key {listing(unknown)}: use {', '.join(keys)}")

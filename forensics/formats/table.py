@@ -1,5 +1,6 @@
 """A file as rows, whichever way it stores them."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -61,6 +62,8 @@ class Table:
             return alike[0]
         if any(lookup(row.fields, wanted, ABSENT) is not ABSENT for row in self):
             return wanted
+        if (dotted := re.sub(r"\[(-?\d+)\]", r".\1", wanted)) != wanted:
+            return self.column(dotted, flag)
         raise (InputError if self.source.named else NotALogError)(
             f"{self.name} has no field {wanted!r} for {flag}. Choose from: {listing(self.columns)}."
         )

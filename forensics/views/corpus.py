@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rich import box
 from rich.console import RenderableType
-from rich.table import Table
 from rich.text import Text
 
-from forensics.analysis.proportions import Rate
 from forensics.corpus.checking import Check
 from forensics.corpus.loading import Corpus
 from forensics.corpus.mining import Haul
 from forensics.corpus.scoring import Grade
 from forensics.corpus.witnesses import BAR, MIN_HARD_READINGS, MIN_RIGHT, Record
+from forensics.views.document import Figure, Grid, Row, rich_table
 from forensics.views.text import one_line, plural
+from forensics.views.wording import interval_text
 
 
 def left_out(corpora: Sequence[Corpus]) -> Iterator[str]:
@@ -31,22 +30,15 @@ def left_out(corpora: Sequence[Corpus]) -> Iterator[str]:
 def checks_view(checks: Sequence[Check]) -> Iterator[RenderableType]:
     scored = [check for check in checks if check.score.marks]
     for path in dict.fromkeys(check.corpus.path for check in scored):
-        table = _table(
-            path.stem, "cases", "right", "95% interval", "wrong", "fell back", "undecided", "error"
-        )
-        for check in (check for check in scored if check.corpus.path == path):
-            right, *others = (check.score.rate(grade) for grade in Grade)
-            counts = (str(rate.hits) for rate in others)
-            table.add_row(
-                one_line(check.score.name), str(right.total), str(right.hits), _interval(right), *counts
-            )
-        yield table
+        rows = [_scores(check) for check in scored if check.corpus.path == path]
+        header = (path.stem, "cases", "right", "95% interval", "wrong", "fell back", "undecided", "error")
+        yield from (rich_table(Grid(header, rows)), "")
     for check in scored:
         yield from _changes(check)
     yield _conclusion(scored)
 
 
-def haul_view(haul: Haul, corpus: Path) -> Text:
+def haul_view(haul: Haul, corpus: Path) -> str:
     reasons = ", ".join(
         f"{reason.replace('_', ' ')} {count:,}" for reason, count in haul.picked.most_common()
     )
@@ -57,28 +49,36 @@ def haul_view(haul: Haul, corpus: Path) -> Text:
     ]
     if haul.added:
         lines.append(f"New cases are unsettled. To settle them: forensics inspect {corpus} --to {corpus}")
-    return Text("\n".join(map(one_line, lines)))
+    return "\n".join(map(one_line, lines))
 
 
 def records_view(stored: Sequence[tuple[Record, Path]]) -> Iterator[RenderableType]:
-    table = _table("parser", "cases", "could settle", "right", "95% interval", "right on hard cases")
-    for record, _ in stored:
-        right = record.right
-        table.add_row(
-            record.parser,
-            str(record.cases),
-            str(right.total),
-            str(right.hits),
-            _interval(right),
-            str(record.right_on_hard),
-        )
-    yield table
+    header = ("parser", "cases", "could settle", "right", "95% interval", "right on hard cases")
+    yield from (rich_table(Grid(header, [_testimony(record) for record, _ in stored])), "")
     yield Text(f"The bar: {BAR}.", "dim")
     for record, path in stored:
         yield Text(
             one_line(f"{record.model} through {record.parser} {_standing(record)}."), _style(record.passed)
         )
         yield Text(one_line(f"Stored {path}"), "dim", overflow="fold")
+
+
+def _scores(check: Check) -> Row:
+    right, *others = (check.score.rate(grade) for grade in Grade)
+    return _row(
+        check.score.name, right.total, right.hits, interval_text(right), *(rate.hits for rate in others)
+    )
+
+
+def _testimony(record: Record) -> Row:
+    right = record.right
+    return _row(
+        record.parser, record.cases, right.total, right.hits, interval_text(right), record.right_on_hard
+    )
+
+
+def _row(name: str, *figures: object) -> Row:
+    return [name, *(Figure(str(figure)) for figure in figures)]
 
 
 def _standing(record: Record) -> str:
@@ -118,18 +118,6 @@ def _conclusion(checks: Sequence[Check]) -> Text:
     return Text(
         "No case regressed." + (" --update guards the new and improved ones too." * unguarded), "green"
     )
-
-
-def _table(first: str, *figures: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column(one_line(first), overflow="fold")
-    for heading in figures:
-        table.add_column(heading, justify="right", no_wrap=True)
-    return table
-
-
-def _interval(rate: Rate) -> str:
-    return "{:.0%} to {:.0%}".format(*interval) if (interval := rate.interval) else "-"
 
 
 def _style(good: bool) -> str:

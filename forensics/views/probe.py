@@ -13,6 +13,7 @@ from forensics.experiments.loop import CALL_SECONDS
 from forensics.experiments.probe import MEASURES, Level, Probe
 from forensics.experiments.sampling import Sampler
 from forensics.views.text import one_line, plural
+from forensics.views.wording import interval_text
 
 
 def cost(sampler: Sampler, model_parsers: int) -> str:
@@ -77,10 +78,9 @@ def _table(
 
 
 def _cell(rate: Rate, level: Level) -> Text:
-    interval = rate.interval
-    if interval is None:
+    if not rate.total:
         return Text("not run" if level.committed else "no choice", "dim")
-    return Text.assemble(f"{rate.hits}/{rate.total}\n", (f"{interval[0] * 100:.0f}-{interval[1]:.0%}", "dim"))
+    return Text.assemble(f"{rate.hits}/{rate.total}\n", (interval_text(rate), "dim"))
 
 
 def _p_cell(trend: Trend) -> str:

@@ -128,4 +128,4 @@ def csv_cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = safe(value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return f"'{text}" if text != "-" and text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -1,7 +1,6 @@
 import json
 
 from forensics.backend import Reply, ReplyCache
-from tests.fake_ollama import closed_host
 
 
 def statuses(cli, *options):
@@ -15,9 +14,9 @@ def test_a_working_set_up(cli, fake):
     assert found["witness"] == "note"
 
 
-def test_each_problem_comes_with_its_fix(cli, fake):
+def test_each_problem_comes_with_its_fix(closed_host, cli, fake):
     assert "`ollama pull other`" in cli("doctor", "--host", fake.host, "--model", "other").stdout
-    result = cli("doctor", "--host", closed_host())
+    result = cli("doctor", "--host", closed_host)
     assert result.exit_code == 0
     assert "`ollama serve`" in " ".join(result.stdout.split())
 

@@ -8,7 +8,7 @@ from forensics.backend import Server
 from forensics.parsers import load_parser
 from forensics.parsers.model import AFTER_REASONING, locate
 from forensics.records import QUEUE_ACTIONS, ActionSpace, Status
-from tests.fake_ollama import HANG, FakeOllama, Fault, Said, choice, closed_host, thought_in
+from tests.fake_ollama import HANG, FakeOllama, Fault, Said, choice, thought_in
 
 THOUGHT = "It is too much. I will Pause  intake."
 PAUSE = choice("pause_intake", "pause intake")
@@ -178,9 +178,9 @@ def test_redaction_comes_before_sending(fake, name):
     assert "Ada" not in json.dumps(fake.requests)
 
 
-def test_a_proxy_is_not_used_for_this_machine(fake, name, monkeypatch):
+def test_a_proxy_is_not_used_for_this_machine(closed_host, fake, name, monkeypatch):
     for variable in ("http_proxy", "HTTP_PROXY"):
-        monkeypatch.setenv(variable, f"http://{closed_host()}")
+        monkeypatch.setenv(variable, f"http://{closed_host}")
     for variable in ("no_proxy", "NO_PROXY"):
         monkeypatch.delenv(variable, raising=False)
     assert read(fake, name).answered

@@ -12,7 +12,7 @@ from forensics.backend.server import FAILURES_IN_A_ROW
 from forensics.parsers import BUILT_IN, recorded
 from forensics.parsers.panel import assemble, is_live
 from forensics.records import QUEUE_ACTIONS, ActionSpace, InputError, ModelUnavailableError, Status
-from tests.fake_ollama import FakeOllama, Fault, choice, closed_host
+from tests.fake_ollama import FakeOllama, Fault, choice
 
 ROOT = Path(__file__).parents[2]
 VERSION_1 = ROOT / "tests" / "fixtures" / "readings-v1.jsonl"
@@ -51,9 +51,9 @@ def test_a_live_model_comes_before_a_recording(fake):
     assert parsers["ollama"].read(THOUGHT, SPACE).source == "live"
 
 
-def test_without_a_server_there_is_one_warning_and_recordings_stand_in():
+def test_without_a_server_there_is_one_warning_and_recordings_stand_in(closed_host):
     warnings = []
-    parser = panel(ModelSettings(closed_host(), warn=warnings.append))["ollama"]
+    parser = panel(ModelSettings(closed_host, warn=warnings.append))["ollama"]
     reading = parser.read(THOUGHT, SPACE)
     assert (reading.action, reading.span) == ("wait", (7, 11))
     assert (reading.source, reading.model, reading.seconds) == ("recorded", "tiny:1b", 2.0)
@@ -71,9 +71,9 @@ def test_offline_opens_no_connection(fake):
 
 
 @pytest.mark.parametrize("offline", [False, True])
-def test_a_named_parser_must_be_live(name, offline):
+def test_a_named_parser_must_be_live(closed_host, name, offline):
     with pytest.raises(ModelUnavailableError, match=name):
-        assemble(["regex", name], ModelSettings(closed_host()), offline=offline)
+        assemble(["regex", name], ModelSettings(closed_host), offline=offline)
 
 
 def test_an_openai_compatible_server_serves_only_instructor():

@@ -6,7 +6,7 @@ import pytest
 from forensics.backend import BackendError, ModelSettings, Server
 from forensics.backend.server import LOADING_ALLOWANCE
 from forensics.records import ModelUnavailableError
-from tests.fake_ollama import FakeOllama, Fault, Said, closed_host
+from tests.fake_ollama import FakeOllama, Fault, Said
 
 
 def chat(settings, text="hello", **options):
@@ -56,9 +56,9 @@ def test_a_missing_model_gives_the_command_and_the_installed_ones(fake):
         Server(fake.settings(model="other")).require()
 
 
-def test_no_server_gives_the_command():
+def test_no_server_gives_the_command(closed_host):
     with pytest.raises(ModelUnavailableError, match="`ollama serve`"):
-        Server(ModelSettings(closed_host())).require()
+        Server(ModelSettings(closed_host)).require()
 
 
 @pytest.mark.parametrize("body", ["<html>", "[]", '{"models": [1]}'])
@@ -108,3 +108,16 @@ def test_one_notice_comes_before_text_leaves_the_machine(fake, monkeypatch):
         server.chat([{"role": "user", "content": text}], options={})
     [(notice, sent_before)] = notices
     assert fake.host in notice and sent_before == 0
+
+
+def test_a_server_that_hangs_is_given_up_after_three_requests(fake):
+    server, waits = Server(fake.settings(cache=False)), []
+
+    def hang(timeout):
+        waits.append(timeout)
+        raise BackendError.timed_out(timeout)
+
+    for _ in range(5):
+        with pytest.raises(BackendError) as failure:
+            server.ask({}, hang)
+    assert (waits, failure.value.kind) == ([300, 120, 120, 120], "gave_up")

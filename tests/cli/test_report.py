@@ -106,6 +106,7 @@ def test_a_probe_is_shown_when_given_or_found_among_the_logs(cli, report, save, 
         text = report(*arguments).read_text(encoding="utf-8")
         assert "Step 7 of log.json, answered by tiny" in text
         assert "1 of 12 steps failed" in text
+    assert sections_of(report(probe)) == ["timeline", "steps", "parsers", "probe"]
     refused = cli("report", log, "--probe", log, "--offline", "-o", tmp_path / "other.html")
     assert refused.exit_code == 2
     assert "probe --save" in refused.stderr

@@ -115,6 +115,7 @@ def test_concurrent_adds_lose_nothing_and_repeat_nothing(tmp_path):
     assert [writer.wait() for writer in writers] == [0, 0, 0]
     thoughts = [json.loads(line)["thought"] for line in path.read_text(encoding="utf-8").splitlines()]
     assert sorted(thoughts) == sorted(f"{name} {n}" for name in ("a", "b", "c", "all") for n in range(8))
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_an_add_that_is_killed_loses_nothing_and_blocks_no_other(v1):

@@ -9,7 +9,7 @@ from forensics.experiments.batch import Run
 from forensics.experiments.setup import Setup
 from forensics.views.run import panel
 from forensics.views.text import make_console
-from tests.fake_ollama import Said, choice, closed_host
+from tests.fake_ollama import Said, choice
 
 ORIGINAL_FIELDS = [
     *("timestamp", "elapsed_minutes", "load_level", "active_queue", "backlog_queue", "strain", "comfort"),
@@ -146,8 +146,8 @@ def test_bad_options_ask_no_model_and_write_nothing(ask, fake, log, args):
     assert (fake.requests, list(log.parent.iterdir())) == ([], [])
 
 
-def test_no_server(cli, log):
-    assert cli("run", "-o", log, "--host", closed_host()).exit_code == 3
+def test_no_server(closed_host, cli, log):
+    assert cli("run", "-o", log, "--host", closed_host).exit_code == 3
     assert not log.exists()
 
 

@@ -31,6 +31,20 @@ def test_a_folder_without_logs_is_an_error(sessions, tmp_path):
         sessions(tmp_path)
 
 
+def test_a_folder_whose_logs_lack_a_field_says_so(write, sessions, tmp_path):
+    write(ROWS, "a.jsonl")
+    with pytest.raises(InputError, match="has no field 'strian' for --metric"):
+        sessions(tmp_path, metric="strian")
+
+
+def test_a_thought_inside_a_list_is_suggested_and_found_by_either_notation(read):
+    rows = [{"llm": {"choices": [{"body": "Action: pause_intake"}]}, "action": "pause_intake"}]
+    with pytest.raises(InputError, match=r"--map thought=llm\.choices\.0\.body"):
+        read(rows)
+    for path in ("llm.choices.0.body", "llm.choices[0].body"):
+        assert read(rows, mapping={"thought": path})[0].thought == "Action: pause_intake"
+
+
 def test_a_name_with_brackets_is_no_pattern(write, sessions):
     path = write(ROWS, "run[1].jsonl")
     assert sessions(path)[0].sha256 == hashlib.sha256(path.read_bytes()).hexdigest()

@@ -11,6 +11,14 @@ failure_markers = ["LLM down"]
 wait = "do nothing"
 "öffnen" = { description = "open the door", aliases = ["unlock"] }
 """
+TABLES = """
+name = "doors"
+actions = ["wait", "öffnen"]
+default = "wait"
+failure_markers = "LLM down"
+descriptions = { wait = "do nothing", "öffnen" = "open the door" }
+aliases = { "öffnen" = ["unlock"] }
+"""
 JSON = {
     "actions": [
         {"name": "wait", "description": "do nothing"},
@@ -30,15 +38,40 @@ def test_names():
 
 
 @pytest.mark.parametrize(
-    ("name", "content"), [("a.toml", TOML), ("a.toml", TOML.encode("utf-8-sig")), ("a.json", JSON)]
+    ("name", "content"),
+    [
+        ("a.toml", TOML),
+        ("a.toml", TOML.encode("utf-8-sig")),
+        ("a.toml", TOML.replace("[actions]", "")),
+        ("a.toml", TABLES),
+        ("a.json", JSON),
+        ("a.json", {"action" if key == "actions" else key: value for key, value in JSON.items()}),
+    ],
 )
 def test_files(write, name, content):
     assert load_actions(str(write(content, name))) == SPACE
 
 
-@pytest.mark.parametrize("content", ['["a", "b"]', '{"a": "first", "b": "second"}'])
+@pytest.mark.parametrize(
+    "content", ['["a", "b"]', '{"a": "first", "b": "second"}', '{"a": ["one"], "b": []}']
+)
 def test_a_file_may_hold_the_actions_alone(write, content):
     assert load_actions(str(write(content, "a.json"))).names == ("a", "b")
+
+
+def test_tool_definitions_are_actions(write):
+    tools = [
+        {"type": "function", "function": {"name": "a", "description": "first", "parameters": {}}},
+        {"name": "b", "description": "second", "input_schema": {}},
+    ]
+    assert load_actions(str(write({"tools": tools}, "a.json"))) == ActionSpace.of(
+        {"a": "first", "b": "second"}
+    )
+
+
+def test_a_logged_truth_value_is_yes_or_no(read):
+    steps = read([{"thought": "x", "action": value} for value in (True, False)], actions="Yes,No")
+    assert [step.executed for step in steps] == ["Yes", "No"]
 
 
 def test_a_row_that_lists_names_gets_the_details_from_the_file(write, read):
@@ -55,6 +88,11 @@ def test_a_row_that_lists_names_gets_the_details_from_the_file(write, read):
         ('actions = ["a"]\ndefault = "b"', "default 'b' is not among"),
         ('actions = ["a"]\ndefualt = "a"', "unknown key defualt"),
         ('[actions]\na = "x"\ndefault = "a"', "move it above"),
+        ('[actions]\na = "x"\nfailure_markers = ["down"]', "move it above"),
+        ("[actions.a]\ndefault = true", "above the actions"),
+        ('choices = ["a", "b"]', "no key `actions`"),
+        ('title = "mine"\nchoices = ["a", "b"]', "no key `actions`"),
+        ('actions = ["a"]\naliases = { b = "a" }', "names b, which is no action"),
         ("[actions.a]\naliases = [1]", "list of texts"),
         ('actions = ["a"]\nformat_version = 2', "upgrade"),
     ],

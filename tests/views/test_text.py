@@ -67,3 +67,7 @@ def test_a_long_timeline_fits_and_keeps_its_one_failure_in_place():
     assert len(marks) <= 80
     assert marks.count("P") == 1
     assert abs(marks.index("P") - len(marks) / 2) <= 1
+
+
+def test_the_name_of_standard_input_is_no_formula():
+    assert [csv_cell(text) for text in ("-", "-1+1")] == ["-", "'-1+1"]

@@ -1,8 +1,6 @@
-"""The parser diff as a terminal table, Markdown or CSV."""
+"""The parser diff as a document or as CSV."""
 
-from forensics.views.diff.markdown import as_markdown
 from forensics.views.diff.sections import sections
 from forensics.views.diff.spreadsheet import write_csv
-from forensics.views.diff.terminal import for_terminal
 
-__all__ = ["as_markdown", "for_terminal", "sections", "write_csv"]
+__all__ = ["sections", "write_csv"]

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from forensics.analysis.diff import LOGGED, FailureKind, Graded, ParserDiff, Reference, Score, Switch
-from forensics.analysis.proportions import Rate
 from forensics.analysis.results import p_text
-from forensics.views.diff.blocks import Block, Entry, Figure, Grid, Row, Section
+from forensics.views.document import Block, Entry, Figure, Grid, Row, Section
 from forensics.views.text import describe, plural
+from forensics.views.wording import interval_text
 
 _COUNTS = ("Scored", "Right", "Wrong", "Fell back", "Abstained", "Errored", "Time")
 _CHANGES = {"fixed": "Would be fixed", "broken": "Would break", "unscored": "Would change"}
@@ -69,12 +69,6 @@ def _figures(score: Score, ran: bool) -> list[Figure]:
         Figure(f"{r.hits:,}", interval_text(r)) if r.total else Figure("-") for r in score.rates.values()
     )
     return [Figure(f"{score.scored:,}"), *counts, _duration(score.seconds)]
-
-
-def interval_text(rate: Rate) -> str:
-    """Rounded outwards, so that it never claims more than the interval does."""
-    low, high = rate.interval or (0, 1)
-    return f"{round(low * 100, 6) // 1:.0f}-{-(-round(high * 100, 6) // 1):.0f}%"
 
 
 def _duration(seconds: float | None) -> Figure:
@@ -139,7 +133,7 @@ def _changed_steps(switch: Switch, limit: int | None) -> Iterator[Block]:
         for one in steps[:limit]:
             meant = [] if change == "unscored" else [f"meant: {one.verdict.intended}"]
             read = [f"{name}: {describe(one.readings[name])}" for name in (switch.before, switch.after)]
-            yield Entry(f"{_CHANGES[change]}: {_place(one)}", meant + read, one)
+            yield Entry(f"{_CHANGES[change]}: {_place(one)}", meant + read, one.step, one.verdict.span)
         if limit is not None and len(steps) > limit:
             yield f"{_CHANGES[change]}: {len(steps) - limit:,} more, which forensics diff --all lists."
 

@@ -14,14 +14,15 @@ from forensics.analysis.diff import ParserDiff
 from forensics.analysis.tally import Tally
 from forensics.experiments.probe import MEASURES, Probe
 from forensics.records import Blame, Finding
-from forensics.views.diff import blocks, sections
-from forensics.views.diff.sections import interval_text
+from forensics.views.diff import sections
+from forensics.views.document import Entry, Grid
 from forensics.views.probe import sentence
 from forensics.views.replay import wording
 from forensics.views.report.experiments import probe_charts, what_if_charts, what_ifs
 from forensics.views.report.runs import Track, timelines, tracks_of
 from forensics.views.report.steps import DECIDERS, run_data
 from forensics.views.text import around, plural, safe
+from forensics.views.wording import interval_text
 
 EXAMPLES = 3
 MEANINGS = {
@@ -91,8 +92,8 @@ def _environment() -> Environment:
         "MEASURES": MEASURES,
     }
     environment.tests |= {
-        "grid": lambda block: isinstance(block, blocks.Grid),
-        "entry": lambda block: isinstance(block, blocks.Entry),
+        "grid": lambda block: isinstance(block, Grid),
+        "entry": lambda block: isinstance(block, Entry),
     }
     return environment
 

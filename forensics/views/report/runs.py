@@ -1,13 +1,12 @@
 """The runs of a report, and their metrics over time."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from forensics.analysis.runs import Run
 from forensics.records import FAILURES, Blame, Step
 from forensics.views.report.charts import Chart, Mark, Point, Series, thin
+from forensics.views.wording import short_names
 
 QUEUE_METRICS = {
     "strain": "Strain",
@@ -57,16 +56,11 @@ class Track:
 
 
 def tracks_of(runs: Sequence[Run]) -> list[Track]:
-    """Each run under its file's name or, where two files share one, its path."""
-    sessions = [run.replay.session for run in runs]
-    files = {session.source: PurePath(session.source).name for session in sessions}
-    uses = Counter(files.values())
-    tracks = []
-    for number, (run, session) in enumerate(zip(runs, sessions, strict=True)):
-        file = files[session.source] if uses[files[session.source]] == 1 else session.source
-        name = file if session.group is None else f"{file} [{session.group}]"
-        tracks.append(Track(number, name, f"s{number}" if len(runs) <= LINE_STYLES else "many", run))
-    return tracks
+    names = short_names([run.replay.session for run in runs])
+    return [
+        Track(number, name, f"s{number}" if len(runs) <= LINE_STYLES else "many", run)
+        for number, (run, name) in enumerate(zip(runs, names, strict=True))
+    ]
 
 
 def timelines(tracks: Sequence[Track], metric: str | None) -> list[Chart]:

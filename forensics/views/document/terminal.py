@@ -1,4 +1,4 @@
-"""The diff for a terminal."""
+"""A document for a terminal."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,8 +8,11 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from forensics.views.diff.blocks import Block, Entry, Figure, Grid, Section
+from forensics.views.document.blocks import Block, Claim, Entry, Figure, Grid, Section
 from forensics.views.text import excerpt, one_line
+
+_LONG = 12
+"""Over figures, a heading longer than this takes two lines."""
 
 
 def for_terminal(sections: Sequence[Section]) -> RenderableType:
@@ -27,20 +30,28 @@ def _parts(sections: Sequence[Section]) -> Iterator[RenderableType]:
 
 def _block(block: Block) -> RenderableType:
     if isinstance(block, Grid):
-        return _table(block)
+        return rich_table(block)
     if isinstance(block, Entry):
-        quoted = [excerpt(block.about.step.judged_text, block.about.verdict.span)] if block.about else []
+        quoted = [excerpt(block.step.judged_text, block.span)] if block.step else []
         body = Group(*quoted, *(Text(one_line(line)) for line in block.lines))
         return Group(Text(one_line(block.title), "bold"), Padding(body, (0, 0, 0, 2), expand=False))
+    if isinstance(block, Claim):
+        return Text.assemble((one_line(block.lead), block.style), one_line(block.rest))
     return Text(one_line(block))
 
 
-def _table(grid: Grid) -> Table:
+def rich_table(grid: Grid) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
     for title, numeric in zip(grid.header, grid.numeric, strict=True):
-        table.add_column(Text(one_line(title)), justify="right" if numeric else "left", overflow="fold")
-    for row in grid.rows:
+        heading = one_line(title)
+        if numeric and len(heading) > _LONG:
+            heading = heading.replace(" ", "\n", 1)
+        table.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
+    shown = grid.rows[: grid.most_rows]
+    for row in shown:
         table.add_row(*map(_cell, row))
+    if hidden := len(grid.rows) - len(shown):
+        table.caption = f"and {hidden:,} more: see --format md"
     return table
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from forensics.analysis.diff import Graded
+from forensics.records import Span, Step
 
 
 class Figure(NamedTuple):
@@ -22,6 +22,8 @@ Row = Sequence[str | Figure]
 class Grid(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Row]
+    most_rows: int | None = None
+    """How many of them a terminal shows."""
 
     @property
     def numeric(self) -> list[bool]:
@@ -34,10 +36,19 @@ class Entry(NamedTuple):
 
     title: str
     lines: Sequence[str]
-    about: Graded | None = None
+    step: Step | None = None
+    span: Span | None = None
 
 
-Block = str | Grid | Entry
+class Claim(NamedTuple):
+    """A sentence whose opening words stand out."""
+
+    lead: str
+    rest: str
+    style: str = "bold"
+
+
+Block = str | Grid | Entry | Claim
 
 
 class Section(NamedTuple):

@@ -1,42 +1,56 @@
-"""The tables of a comparison, as plain text."""
+"""A comparison of runs, in words and tables."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import PurePath
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from forensics.analysis.comparison import Comparison
 from forensics.analysis.groups import MEASURES
-from forensics.analysis.results import Question
+from forensics.analysis.results import Answer, Question, Result
 from forensics.analysis.runs import Run
 from forensics.records import Blame
+from forensics.views.document import Claim, Figure, Grid, Section
+from forensics.views.wording import short_names
 from forensics.world import Outcome
 
 ABSENT = "-"
+MOST_ROWS = 30
+
+_STYLES = {Answer.FOUND: "bold red", Answer.WEAK: "bold yellow"}
 
 
-class Grid(NamedTuple):
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    words: int
-    """How many columns, from the left, hold words and not figures."""
+def sections(comparison: Comparison) -> list[Section]:
+    questions = (
+        Section(question.heading, [*_question_grids(comparison, question), *map(_claim, results)])
+        for question, results in comparison.sections.items()
+    )
+    notes = Section("Notes", [comparison.caution, *comparison.notes])
+    return [Section("Runs", list(_run_grids(comparison.runs))), *questions, notes]
 
 
-def run_grids(comparison: Comparison) -> Iterator[Grid]:
+def _claim(result: Result) -> Claim:
+    return Claim(result.lead, result.sentence.removeprefix(result.lead), _STYLES.get(result.answer, "bold"))
+
+
+def _grid(header: Sequence[str], rows: Iterable[Sequence[str]], words: int) -> Grid:
+    """`words` is how many columns, from the left, hold words and not figures."""
+    return Grid(header, [[*row[:words], *map(Figure, row[words:])] for row in rows], MOST_ROWS)
+
+
+def _run_grids(runs: Sequence[Run]) -> Iterator[Grid]:
     """Each run's verdicts and, for the queue loop, its outcome. Other tables go by the numbers given here."""
-    runs = comparison.runs
     blames = [blame for blame in Blame if blame is not Blame.OK and any(run.has_actions for run in runs)]
+    names = short_names([run.replay.session for run in runs])
     rows = [
         [str(number), name, f"{len(run.replay.findings):,}", *(_count(run, blame) for blame in blames)]
-        for number, (run, name) in enumerate(zip(runs, _names(runs), strict=True), 1)
+        for number, (run, name) in enumerate(zip(runs, names, strict=True), 1)
     ]
-    yield Grid(["Run", "Log", "Steps", *blames], rows, words=2)
+    yield _grid(["Run", "Log", "Steps", *blames], rows, words=2)
     outcomes = [[str(number), *_outcome(run.outcome)] for number, run in enumerate(runs, 1) if run.outcome]
     if outcomes:
         header = ["Completed", "Dropped", "Success", "Peak strain", "Peak desperation", "Lowest coherence"]
-        yield Grid(["Run", *header, "First triage of 30%+"], outcomes, words=1)
+        yield _grid(["Run", *header, "First triage of 30%+"], outcomes, words=1)
 
 
-def question_grids(comparison: Comparison, question: Question) -> Iterator[Grid]:
+def _question_grids(comparison: Comparison, question: Question) -> Iterator[Grid]:
     if question is Question.GROUPS:
         rows = [
             [*(part or ABSENT for part in group.condition), str(len(group.runs))]
@@ -44,21 +58,14 @@ def question_grids(comparison: Comparison, question: Question) -> Iterator[Grid]
             for group in comparison.groups
         ]
         header = ["Parser", "Model", "Control", "Runs", "Success", "Parser failures", "Model failures"]
-        yield Grid(header, rows, words=3)
+        yield _grid(header, rows, words=3)
     if question is Question.COLLAPSE and any(comparison.stretches):
         rows = [
             [_cell(part) for part in (number, one.agent, one.onset, one.end, one.length, one.gap)]
             for number, found in enumerate(comparison.stretches, 1)
             for one in found
         ]
-        yield Grid(["Run", "Agent", "From step", "To step", "Thoughts", "Since the last"], rows, words=2)
-
-
-def _names(runs: Sequence[Run]) -> list[str]:
-    """File names without their folders, unless it takes the folders to tell them apart."""
-    sessions = [run.replay.session for run in runs]
-    short = [session.name.replace(session.source, PurePath(session.source).name, 1) for session in sessions]
-    return short if len(set(short)) == len(short) else [session.name for session in sessions]
+        yield _grid(["Run", "Agent", "From step", "To step", "Thoughts", "Since the last"], rows, words=2)
 
 
 def _count(run: Run, blame: Blame) -> str:
