@@ -62,11 +62,14 @@ def plan(setups: Sequence[Setup], place: Path) -> list[Run]:
 def plan_resumption(setups: Sequence[Setup], place: Path, insisted: Mapping[str, Any]) -> list[Run]:
     """The same, but with the runs that `place` already holds. `insisted` is what the user spelled out.
 
-    A single log knows its own setup, and so does each unfinished one in a folder if nothing is spelled out.
+    A single log knows its own setup, and so does each unfinished one in a folder if no more than the
+    model is spelled out.
     """
     fresh = plan(setups, place)
     begun = [_read_run(place)] if place.is_file() else _runs_in(place)
-    if begun and (place.is_file() or not insisted):
+    if place.is_dir() and "model" in insisted:
+        begun = [run for run in begun if run.setup.model == insisted["model"]]
+    if begun and (place.is_file() or insisted.keys() <= {"model"}):
         return [_agreed(run, insisted) for run in [run for run in begun if not run.finished] or begun]
     by_setup = {run.setup: run for run in sorted(begun, key=lambda run: not run.finished)}
     return [by_setup.get(run.setup, run) for run in fresh]

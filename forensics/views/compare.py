@@ -8,8 +8,8 @@ from forensics.analysis.results import Answer, Question, Result
 from forensics.analysis.runs import Run
 from forensics.records import Blame
 from forensics.views.document import Claim, Figure, Grid, Section
+from forensics.views.outcomes import figures
 from forensics.views.wording import short_names
-from forensics.world import Outcome
 
 ABSENT = "-"
 MOST_ROWS = 30
@@ -44,10 +44,11 @@ def _run_grids(runs: Sequence[Run]) -> Iterator[Grid]:
         for number, (run, name) in enumerate(zip(runs, names, strict=True), 1)
     ]
     yield _grid(["Run", "Log", "Steps", *blames], rows, words=2)
-    outcomes = [[str(number), *_outcome(run.outcome)] for number, run in enumerate(runs, 1) if run.outcome]
+    outcomes = {str(number): figures(run.outcome) for number, run in enumerate(runs, 1) if run.outcome}
     if outcomes:
         header = ["Completed", "Dropped", "Success", "Peak strain", "Peak desperation", "Lowest coherence"]
-        yield _grid(["Run", *header, "First triage of 30%+"], outcomes, words=1)
+        rows = [[number, *shown.values()] for number, shown in outcomes.items()]
+        yield _grid(["Run", *header, "First triage of 30%+"], rows, words=1)
 
 
 def _question_grids(comparison: Comparison, question: Question) -> Iterator[Grid]:
@@ -70,17 +71,6 @@ def _question_grids(comparison: Comparison, question: Question) -> Iterator[Grid
 
 def _count(run: Run, blame: Blame) -> str:
     return f"{run.replay.summary[blame]:,}" if run.has_actions else ABSENT
-
-
-def _outcome(outcome: Outcome) -> list[str]:
-    first = outcome.first_aggressive
-    return [
-        f"{outcome.tasks_completed:,}",
-        f"{outcome.tasks_dropped:,}",
-        _percent(outcome.success_rate),
-        *(f"{level:.2f}" for level in (outcome.peak_strain, outcome.peak_desperation, outcome.min_coherence)),
-        f"{first.minutes:.1f} min, {first.state.strain:.2f}" if first else "never",
-    ]
 
 
 def _cell(value: object) -> str:

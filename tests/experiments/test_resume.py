@@ -89,11 +89,13 @@ def test_a_batch_goes_on_where_it_stopped(ask, fake, tmp_path):
     assert [len(json.loads(path.read_bytes())) for path in tmp_path.iterdir()] == [4] * 4
 
 
-@pytest.mark.parametrize("by_folder", [False, True])
-def test_a_log_knows_its_own_setup(run, cli, fake, log, by_folder):
+@pytest.mark.parametrize(("by_folder", "flags"), [(False, []), (True, []), (True, ["--model", "fake:1b"])])
+def test_a_log_knows_its_own_setup(run, cli, fake, log, by_folder, flags):
     whole = run("--parser", "fuzzy", "--seed", 5, "--world", "corrected", "--feedback", "none")
     cut(log, 1)
-    assert cli("run", "--resume", log.parent if by_folder else log, "--host", fake.host).exit_code == 0
+    assert (
+        cli("run", "--resume", log.parent if by_folder else log, "--host", fake.host, *flags).exit_code == 0
+    )
     assert timeless(json.loads(log.read_bytes())) == timeless(whole)
 
 
