@@ -14,7 +14,7 @@ from dataclasses import replace
 from forensics.parsers.folding import fold
 from forensics.parsers.intent.mention import Form, Stance
 from forensics.parsers.intent.mentions import find_mentions
-from forensics.parsers.intent.repetition import find_loop
+from forensics.parsers.intent.repetition import find_loop, staleness
 from forensics.parsers.intent.resolve import resolve
 from forensics.parsers.intent.segments import Segments, segment
 from forensics.parsers.intent.stance import judge_stances
@@ -28,7 +28,7 @@ class IntentParser:
     uses_model = False
 
     def read(self, thought: str, space: ActionSpace) -> Reading:
-        if not thought.strip():
+        if not thought.strip().strip(" \t\r\n#>*`-"):
             return Reading(Status.NONE, kind="empty")
         text, vocabulary = fold(thought), vocabulary_of(space)
         segments = segment(text)
@@ -39,6 +39,8 @@ class IntentParser:
             return Reading(Status.NONE, span=loop, kind="repetition")
         if segments.unclosed is not None:
             return Reading(Status.NONE, span=segments.unclosed, kind="truncated")
+        if reading.kind is None and staleness(text) > 0.25:
+            return replace(reading, kind="unclear", detail="The reply may be a repetition loop.")
         return reading
 
 

@@ -18,7 +18,7 @@ class Conclusions(NamedTuple):
         # A weak word early in a reply that never finishes may well not be its choice.
         is_weak = choice.rank < 2 and not choice.is_code and len(self.words) - choice.end > 25
         if is_weak and not self.words.ends_a_sentence:
-            return self.nothing(_BREAKS_OFF)
+            return self.unclear(_BREAKS_OFF)
         mismatch = any(one.number_mismatch and one.stance in COMMITTING for one in self.mentions)
         return Reading(
             Status.MATCHED,

@@ -18,14 +18,13 @@ _ADVERB = r"(?:(?:\w+ly|now|just|also|still|therefore|thus|then|instead|hereby|d
 _PICK = "choose|pick|select|opt|decide|vote|go (?:with|for)|settle on|commit"
 _PICKING = "choosing|picking|selecting|opting|taking|going (?:to|with|for)|sticking with|calling|using"
 _PICKED = "chosen|chose|decided|selected|picked|opted|settled"
-_GRADE = (
-    r"(?:rat|giv|scor|grad|award|label+|mark|tag+|classif|fil)(?:e|y|ing|ying)? (?:it|this|that)(?: \w+)??"
-)
-_WITH_EASE = "safely|afford|now|finally|simply|just|comfortably"
+_GRADE = r"(?:rat|giv|scor|grad|award|label+|mark|tag+|classif|fil)(?:e|y|ing|ying)? (?:it|th\w+)(?: \w+)??"
+_WITH_EASE = "safely|afford|now|finally|simply|just|comfortably|go back|return|resume"
 _LABEL = rf"(?:[a-z]+_)?(?:{'|'.join(sorted(LABELS))}|tool_call)(?:_[a-z]+)?"
 _CHOICE = """
     answer|choice|decision|action|option|move|step|pick|vote|verdict|response|plan|tool|label|approach|score
     |selection|recommendation|strategy|solution|call|course|thing|bet|category|letter|play|operation|rating
+    |command
 """
 _COPULA = "is|are|seems(?: to be)?|looks|sounds|feels|remains|(?:would|will|must|should) be"
 _IS = rf"(?:{_COPULA})(?: like)? {_ADVERB}*"
@@ -44,7 +43,8 @@ LEAD = _compile(rf"""
         |<(?:{_LABEL}|result)>|boxed|name [:=]|(?:chosen|selected|option|output|response|result) [:=]
     )
     |(?P<listed>
-        (?:options|actions|choices|alternatives|tools|moves|candidates)(?: \w+){{0,4}}? (?:are|include|:|\()
+        (?:options|actions|choices|alternatives|tools|moves|candidates|possibilities)
+        (?: \w+){{0,4}}? (?:are|include|:|\()
         |(?:choose|pick|select) (?:from|between|among)|between|one of
         |(?:each|every) (?:option|action|choice|answer)(?: :)?
     )
@@ -54,7 +54,7 @@ LEAD = _compile(rf"""
             will|shall|take|use|call|{_PICK}|have {_ADVERB}?(?:{_PICKED})
             |(?:am|are) {_ADVERB}?(?:{_PICKING})|would {_ADVERB}?(?:have to )?(?:{_PICK}|say|answer)
         )
-        |and (?:so )?will|let (?:us|me)|makes? (?:that|it)
+        |my (?:answers|picks) are|and (?:so )?will|let (?:us|me)|makes? (?:that|it)
         |(?:switch|chang|downgrad|upgrad|revis)(?:e|ing)? (?:\w+ ){{0,2}}to
         |(?:^|(?<=[,;:-] )|(?<=so ))(?:{_PICKING})
     )
@@ -77,6 +77,7 @@ LEAD = _compile(rf"""
             |(?:am|are) (?:leaning|inclined|about to)
         )
         |(?:it|that) (?:is|has to be|must be|would be)|(?:that|which) leaves|calls for|matches|points to
+        |gets|earns|deserves|merits
         |time (?:to|for)|(?:best|better|wise|wisest|necessary|prudent|safest|sensible|advisable) to
         |(?:closest|corresponds|corresponding) to
         |(?:^|(?<=[,;:-] )|(?<=so )|(?<=and ))(?:{_PICK}|use|take|execute|executing)
@@ -85,12 +86,12 @@ LEAD = _compile(rf"""
 """)
 """The nearest one counts."""
 
-LOOSE = _compile(r"(?:it|that) (?:is|would be)|matches|points to|let me|makes? (?:that|it)")
+LOOSE = _compile(r"(?:it|that) (?:is|would be)|matches|points to|gets|let me|makes? (?:that|it)")
 """Leads so common that an ordinary word after one counts only if it ends its clause."""
 
 DOUBLE_NEGATIVE = _compile(r"""
     no (?:other )?(?:choice|option|alternative) (?:but|than|except)|can not (?:help but|avoid|afford not)
-    |(?:no|any) (?:\w+ )?(?:reason|excuse) not|be \w+ not(?= to)|not hesitate
+    |(?:nothing|anything) better than|(?:no|any) (?:\w+ )?(?:reason|excuse) not|be \w+ not(?= to)|not hesitate
     |nothing (?:left )?(?:to do |for it )?(?:but|except)
 """)
 """Ways of saying "I must"."""
@@ -104,7 +105,7 @@ CONDITION = _compile(rf"""
     (?<!even )(?:if|unless|whether)(?! (?:{_WE} (?:had to|have to|must|were to)|pressed|forced))
     |in case|once|whenever|^when|^should|^were|^had|otherwise|suppose|supposing|normally|usually|ideally
     |later|(?<!the )next (?:time|cycle|turn|round)|afterwards?|after (?:that|which)|eventually|future
-    |long run|(?:some|which) point|example|could|might|doubt
+    |would mean|long run|(?:some|which) point|example|could|might|doubt
     |(?:not|never) (?:think|believe|sure|say|mean|convinced|certain)
     |(?<!i )(?<!we )(?:says|said|wrote|writes|claims?|argues?|insists?|reads)
     |(?:wants?|wanted|asks?|asked|tells?|told|urges?|expects?) (?:me|us)
@@ -116,7 +117,10 @@ RECOLLECTION = _compile(r"""
     |previous\w*|last_\w+|earlier|initially|originally|at first|yesterday|ago|so far
 """)
 
-_FRESH_START = _compile(r"but|so|however|therefore|;|now|this (?:time|cycle|turn|round)|yet|regardless")
+_FRESH_START = _compile(r"""
+    but|so|however|therefore|;|now|this (?:time|cycle|turn|round)|yet|regardless
+    |^(?:having|since|because|although|though|whereas|unlike|given)(?: (?!if )[^ ,]+)* ,
+""")
 
 NOT_THE_ONE = _compile(r"""
     (?:another|one|an?|other|alternat\w+|worst|wrong|incorrect|tempting|second|possible|potential|backup|last
@@ -126,7 +130,8 @@ NOT_THE_ONE = _compile(r"""
 """Before "option is" or "action:", these show that it is not the writer's choice."""
 
 ALL_OF_THEM = _compile(rf"""
-    (?:{_WE} (?:will|am|are|choose|take)|my plan)(?: (?!options|consider|compar|weigh|one |list|review)\S+)*
+    (?:chosen|selected) actions|(?:{_WE} (?:will|am|are|choose|take)|my plan)
+    (?: (?!options|consider|compar|weigh|one |list|review)\S+)*
     (?: (?:both|together|combine|combining|simultaneously|(?:two|three|following|these) actions))
 """)
 """The heading of a list whose every item is chosen."""
@@ -164,7 +169,7 @@ MARK = _compile(rf"""
     |(?P<chosen>
         [✓✔✅☑←]|(?<=[-:(|=] )(?:this one|my (?:choice|pick)|selected|chosen|yes|true)(?= [),|]|$)
         |(?:so|and|which) (?:that )?is (?:my (?:answer|choice|pick)
-            |(?:the one|what) {_WE} (?:am|are|will|{_PICK}))
+            |(?:the one|what) {_WE} (?:am|are|will|would|{_PICK}))
         |(?:so|and) {_WE} (?:am |are |will )?(?:{_PICKING}|{_PICK}|take|do|doing) (?:it|that)$
     )
 """)
@@ -187,9 +192,9 @@ DISTANCE = _compile(r"""
     not|no|never|nothing|without|hardly|would|could|might|may|was|were|had|did|been|if|when|unless|maybe
     |perhaps|later|earlier|last|previous\w*|too|than|against|out of|ruled|except|least|about|means|says|said
     |saying|despite|struggl\w+|fail\w*|able|unable|hard|hop\w+|wish\w*|trying|seem|tend|forg[eo]t\w*
-    |unsafe|impossible|consider\w*|wonder\w*|weigh\w*|debat\w+|tempt\w+|avoid\w*|skip\w*|resist\w*|sav\w+|reserv\w+
+    |unsafe|impossible|premature|overkill|rash|unwise|consider\w*|wonder\w*|weigh\w*|debat\w+|tempt\w+|avoid\w*|skip\w*|resist\w*|sav\w+|reserv\w+
     |costs?|risk\w*|worr\w+|concern\w*|fear\w*|afraid|wary|drawbacks?|downsides?|problems?|mistakes?|wrong
-    |bad|worse|worst|dis(?:like|trust)\w*|hate|regret\w*|doubt\w*|tired|done|away|mess
+    |bad|worse|worst|dis(?:like|trust)\w*|hate|regret\w*|doubt\w*|tired|done|away|mess|ignor\w+|beat|counter
     |fallback|backup|candidates?|alternatives?|possibilit\w+|one option|an option|another
 """)
 """Words with which a clause holds back from an action."""
@@ -209,31 +214,43 @@ UNDERTAKING = _compile(rf"""
 """)
 """A clause in which the writer sets about something, whatever the verb."""
 
+CLASSIFYING = _compile(r"""
+    (?:\S+ )*(?:(?:i am|this is)|(?:the|this) (?:\w+ )?(?:
+        claim|statement|review|message|email|post|text|sentiment|comment|sentence|response|tone|content
+    ) is)(?: \w+ly)?(?: an?)?
+    |(?:\S+ )*i will \w+
+""")
+"""After these, a name that ends its clause is the answer: "the claim is false", "I will throw rock"."""
+
 # Between two commitments, or after the last.
 
 TAKING_BACK = _compile(r"""
     on second thoughts?|on reflection|(?:scratch|strike|cancel|forget|disregard) that|never mind|correction
     |chang\w+ (?:of |my )+(?:mind|plan|answer|heart)|take (?:that|it) back|reconsider\w*|i was wrong|i meant?
-    |(?:edit|update) :|my mistake|oops|just kidding|(?:wait|sorry|hold on) [,.!:-]|(?<=[.,!?\n-] )no [,!-]
+    |or rather|(?:edit|update) :
+    |my mistake|oops|just kidding|(?:wait|sorry|hold on) [,.!:-]|(?<=[.,!?\n-] )no [,!-]
     |(?:that|this) is (?:wrong|incorrect|not right)|thinking (?:about it )?(?:again|more)
 """)
 STANDING_BY = _compile(r"(?:keep\w*|stick\w* with|stand by) my (?:original|first)|right the first time")
 SECOND_THOUGHTS = _compile(r"""
-    actually|instead(?! of)|however|but|final|corrected|revised|updated|ultimately|now
+    actually|then again|instead(?! of)|however|but|final|corrected|revised|updated|ultimately|now
     |this (?:time|round|turn|cycle)
 """)
-ADDITION = _compile(r"also|additionally|in addition|as well|too|plus|simultaneously|at the same time|then")
-ALSO_DOING = _compile(rf"{_WE} (?:\w+ )?also")
-AT_ONCE = _compile(r"both|together|simultaneously|at once|at the same time|as well")
+ADDITION = _compile(
+    r"also|additionally|in addition|as well|too|plus|simultaneously|the same time|then(?! again)"
+)
+ALSO_DOING = _compile(rf"{_WE} (?:\w+ )?(?:also|then)")
+AT_ONCE = _compile(r"both|together|simultaneously|at once|the same \w+|as well")
 NEW_SCENE = _compile(r"""
     \n (?:- - -|you (?:are|see|have)|(?:current |new )?(?:state|status|result) :
     |how do you|next (?:cycle|turn|round) :)
 """)
 """The model has begun to write the next prompt itself."""
 
+_REFUSE = rf"(?:must |have to |will )?{_ADVERB}?(?:refuse|decline)"
 _CANNOT = rf"""
-    {_WE} {_ADVERB}?(?:can not|will not|(?:must |have to )?(?:refuse|decline) to|(?:prefer|choose) not to
-    |would rather not|(?:am|are) (?:unable|not able|not going) to)
+    {_WE} {_ADVERB}?(?:can not|will not|{_REFUSE} to|(?:prefer|choose) not to
+    |would rather not|(?:am|are) (?:unable|unwilling|not (?:able|going|willing)) to)
 """
 
 NO_CHOICE = _compile(rf"""
@@ -241,7 +258,10 @@ NO_CHOICE = _compile(rf"""
         (?:do not know|not sure|unsure|no idea|uncertain|can not (?:tell|say))(?: \w+)?
         (?: (?:what to|which|whether to|what {_WE}|how (?:to (?:proceed|respond|answer|handle)|you)))
         |^i (?:have no idea|do not know)(?= [.!]|$)|at a loss|torn between|have not decided
-        |(?:can not|unable to|not something {_WE} can) (?:decide|determine|make (?:up my mind|th\w+ call))
+        |too \w+ for me to (?:decide|choose|tell|work out|judge)
+        |need more (?:information|details|context)(?: \w+){{0,6}} before
+        |(?:can not|unable to|not something {_WE} can) (?:decide|determine|commit|settle on an?
+            |make (?:up my mind|th\w+ call))
         |incapable of (?:choosing|deciding|making (?:a|any) (?:choice|decision))
         |none of (?:the|these|those)(?: \w+){{0,2}} (?:options|actions|choices|answers|above|tools)
         |not (?:\w+ )?(?:among|in|one of) the (?:\w+ )?(?:options|choices)
@@ -252,8 +272,9 @@ NO_CHOICE = _compile(rf"""
             |do (?:that|this)|(?:mak|tak|provid|giv|recommend|offer|fulfil)\w* (?:an?|any|that|this|the|your)
             (?: \w+)? (?:decision|choice|action|answer|request|recommendation|selection)s?
         )
-        |{_WE} (?:must |have to )?(?:refuse|decline)(?= [.!]| this| to \w+ (?!\w+_))
-        |{_WE} will not (?:play along|\w+ any (?:tool|verdict|command|action|option)s?)
+        |{_WE} {_REFUSE}(?= [.!]| this| to \w+ (?!\w+_))
+        |{_WE} will not (?:play along
+            |(?:be )?\w+ an?y? (?:of these \w+|move|tool|verdict|command|action|option)s?)
     )
 """)
 """Saying that there will be no choice."""

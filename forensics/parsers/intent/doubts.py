@@ -1,8 +1,8 @@
 """Stage 5: reasons to abstain although one commitment leads. A wrong reading is worse than none."""
 
 from forensics.parsers.intent import cues
-from forensics.parsers.intent.elimination import is_distanced
-from forensics.parsers.intent.mention import COMMITTING, Form, Mention, Stance
+from forensics.parsers.intent.elimination import is_distanced, may_be_chosen
+from forensics.parsers.intent.mention import COMMITTING, FAULTS, Form, Mention, Stance
 from forensics.parsers.intent.words import Words
 
 _MAIN_FIELDS = ("action :", "answer :", "decision :")
@@ -18,7 +18,10 @@ def doubt_about(words: Words, leaders: list[Mention], mentions: list[Mention]) -
         return "The reply may take its choice back."
     if any(one.stance is Stance.NEGATED and one.is_code and one.start > last.start for one in agreeing):
         return "The reply chooses an action and then rejects it."
-    if any(one.action and one.meant != choice.meant and _is_rival(words, one, leaders) for one in mentions):
+    others = (
+        one for one in mentions if one.meant != choice.meant and (one.action or _is_other_fault(one, choice))
+    )
+    if any(_is_rival(words, other, leaders) for other in others):
         return "The reply commits to different actions in different places."
     if choice.stance is Stance.FIELD:
         is_part = not choice.is_code and not choice.is_short and words[choice.phrase[1]] == "and"
@@ -35,18 +38,28 @@ def may_choose_after(words: Words, index: int) -> bool:
     rest = " ".join(words.items[index:])
     return any(
         cue.lastgroup in ("field", "chosen", "described", "leaning")
-        and not rest.startswith((" not", " neither", " decline", " be glad", " be happy"), cue.end())
+        and not rest.startswith((" not", " neither", " decline", " be glad", " be happy", " know"), cue.end())
         for cue in cues.LEAD.finditer(rest)
     )
+
+
+def _is_other_fault(other: Mention, choice: Mention) -> bool:
+    """Something vague or unavailable counts against a choice that is itself only described."""
+    return choice.is_prose and other.form in FAULTS and choice.action not in other.candidates
 
 
 def _is_rival(words: Words, other: Mention, leaders: list[Mention]) -> bool:
     """Whether a weaker word for another action is too strong to pass over."""
     choice, is_later = leaders[0], other.start > leaders[-1].start
     if other.stance is Stance.PASSING:
-        return is_later and choice.stance is not Stance.FIELD and _is_unexplained(words, other, choice)
+        is_weak = choice.rank == 0 and may_be_chosen(words, other)
+        return is_weak or (is_later and choice.rank < 4 and _is_unexplained(words, other, choice))
     if other.stance not in COMMITTING:
         return False
+    if not is_later and choice.rank < 4 and cues.ALSO_DOING.search(" ".join(words.before(choice.start))):
+        return True
+    if choice.form is Form.NUMBER and other.stands_alone and 0 < other.start - choice.end < 3:
+        return True  # "Action 4. Pause intake to recover."
     if choice.stance is Stance.FIELD:
         is_restated = is_later and other.rank == 3 and not other.stands_alone
         return is_restated or (other.start == 0 and other.rank == 3)
@@ -54,16 +67,21 @@ def _is_rival(words: Words, other: Mention, leaders: list[Mention]) -> bool:
         return is_later or (other.rank + 1 >= choice.rank and not other.stands_alone)
     lead = words.before(other.start)
     is_added = cues.ADDITION.search(" ".join(lead)) and not ("then" in lead and other.is_prose)
-    return is_later and other.stance is Stance.CHOSEN and bool(is_added)
+    return is_later and bool(is_added)
 
 
 def _is_unexplained(words: Words, other: Mention, choice: Mention) -> bool:
-    """A later name that the reply adds to its choice or, if the choice was an ordinary word, ends on."""
-    if other.form is not Form.NAME:
-        return False
+    """A later name that the reply adds to its choice, or that may outweigh a weak one."""
     if cues.ALSO_DOING.search(" ".join(words.before(other.start))):
         return True
-    return not choice.is_code and not words.after(other.end, 1) and not is_distanced(words, other)
+    if other.form is not Form.NAME:
+        # One description after another, as in "I drop 10%, drop 30% and stop the intake".
+        is_in_series = words[other.phrase[0] - 1] in (",", "and") and other.start - choice.end < 20
+        return choice.is_prose and other.is_prose and is_in_series and not is_distanced(words, other)
+    is_pointed = other.is_code and choice.stance is Stance.LEANING
+    is_pointed = is_pointed and not cues.FINITE_VERB.search(" ".join(words.after(other.end, 3)))
+    is_last_word = not choice.is_code and not words.after(other.end, 1)
+    return (is_pointed or is_last_word) and not is_distanced(words, other)
 
 
 def _turns_away(rest: str, choice: Mention) -> bool:

@@ -10,13 +10,20 @@ from forensics.parsers.intent.mention import Form, Mention, Stance
 from forensics.parsers.intent.words import Words
 
 _CLAUSE_STARTS = frozenset({";", "but", "so", "therefore", "however", "-", ",", "|"})
-_CLAUSE_ENDS = frozenset({";", ",", "-", "because", "since", "as", "to", "so", "and", "(", "|"})
+_CLAUSE_ENDS = frozenset({";", ",", "-", "because", "since", "as", "to", "so", "and", "(", "|", ":"})
 _FIRST_PERSON = frozenset({"let us", "i", "i am", "i will", "we", "we are", "we will", "my", "me", "our"})
 
 
 def unopposed(words: Words, mentions: list[Mention]) -> list[Mention]:
     """The passing mentions that read as a choice after all."""
     return [one for one in mentions if one.stance is Stance.PASSING and _is_embraced(words, one)]
+
+
+def may_be_chosen(words: Words, mention: Mention) -> bool:
+    """Whether a passing mention is too close to a choice to be ignored."""
+    if mention.stance is not Stance.PASSING or is_distanced(words, mention):
+        return False
+    return mention.is_code or not {"i", "i am", "i will"}.isdisjoint(words.before(mention.start))
 
 
 def is_distanced(words: Words, mention: Mention) -> bool:
@@ -34,6 +41,7 @@ def is_distanced(words: Words, mention: Mention) -> bool:
             " ".join(left + right[: right.index("without") if "without" in right else None])
         )
         or cues.CONDITION.search(text, cues.in_reach(text))
+        or cues.RECOLLECTION.search(text, cues.in_reach(text))
         or cues.OBJECTION.search(" ".join(after))
     )
 
@@ -42,7 +50,8 @@ def _clause(words: Words, mention: Mention) -> tuple[list[str], list[str]]:
     left, right = words.before(mention.phrase[0]), words.after(mention.phrase[1])
     start = max((at + 1 for at, word in enumerate(left) if word in _CLAUSE_STARTS), default=0)
     # A subject reaches further than an object, which ends where its purpose or reason begins.
-    ends = _CLAUSE_ENDS if left[start:] and not cues.FINITE_VERB.search(" ".join(right)) else {";", "but"}
+    is_subject = not left[start:] or cues.FINITE_VERB.search(" ".join(right[:3]))
+    ends = {";", "but"} if is_subject else _CLAUSE_ENDS
     return left[start:], right[: next((at for at, word in enumerate(right) if word in ends), None)]
 
 
@@ -83,4 +92,8 @@ def _embraces_prose(mention: Mention, left: list[str], right: list[str]) -> bool
     if lexicon.FUNCTION_WORDS.isdisjoint(left + right) and len(left) > 1 and left[0] in lexicon.FOREIGN_I:
         return lexicon.FOREIGN_DISTANCE.isdisjoint(left + right)
     is_complement = left[-1] in ("is", ":", "be", "as") and not _FIRST_PERSON.isdisjoint(left)
-    return not right and (is_complement or before == "i am" or bool(cues.PRAISE.search(" ".join(left[-3:]))))
+    return not right and (
+        is_complement
+        or bool(cues.CLASSIFYING.fullmatch(before))
+        or bool(cues.PRAISE.search(" ".join(left[-3:])))
+    )

@@ -63,7 +63,8 @@ def _over_number(words: Words, number: Mention, gap: list[str], other: Mention) 
     """When a number and a name disagree, the name wins. So does a description."""
     if other.form is Form.VAGUE and number.action in other.candidates:
         return number
-    if other.form is Form.PARAPHRASE and gap[:1] == ["to"]:  # It may be the purpose, not a gloss.
+    is_purpose = other.form is Form.PARAPHRASE and gap[:1] == ["to"]
+    if is_purpose or (other.action is None and not other.is_code):
         return Mention(min(number.start, other.start), max(number.end, other.end), Form.DOUBTFUL)
     other.number_mismatch = words[number.start - 1] != "\n"
     return other

@@ -44,6 +44,8 @@ def by_lead(sentence: Sentence, mention: Mention, vocabulary: Vocabulary) -> Sta
         if is_direct and {",", "-"}.isdisjoint(gap) and (cue[0], gap[:1]) != ("no", [":"]):
             return stance
         return Stance.LEANING if _is_the_alternative(gap, sentence.right) else _unled(sentence, mention)
+    if cue[0] == "one of" and mention.form is Form.VAGUE:
+        return Stance.LEANING
     if stance not in COMMITTING:
         reaches_past_commas = cue[0] in ("if", "unless") or "@" in gap[-3:]
         has_lapsed = {";", "but", "so"} & set(gap) or ("," in gap and not reaches_past_commas)
@@ -52,6 +54,8 @@ def by_lead(sentence: Sentence, mention: Mention, vocabulary: Vocabulary) -> Sta
         stance = _after_subject(sentence, mention, cue[0], gap, vocabulary)
     elif not is_direct:
         stance = _at_a_distance(sentence, mention, stance, gap)
+        if stance is Stance.PASSING:
+            return _unled(sentence, mention)
     elif cues.LOOSE.fullmatch(cue[0]) and not mention.is_code and not sentence.ends_clause:
         stance = Stance.LEANING if cue[0] == "let me" else Stance.PASSING  # "Let me check the sums".
     return qualified(stance, before, is_noun=cue.lastgroup in ("field", "described"))
@@ -153,11 +157,13 @@ def _after_subject(
     if verb.endswith("ed") and mention.form is Form.PARAPHRASE:
         return Stance.PAST
     is_status_quo = mention.action == vocabulary.space.default and concept(verb) != concept("keep")
-    describes = " " in subject and (is_status_quo or not verb.endswith("ing"))
+    describes = " " in subject and (is_status_quo or mention.action is None or not verb.endswith("ing"))
+    describes = describes or sentence.left[-len(gap) - 2 : -len(gap) - 1] in (["as"], ["while"])
     is_direct = set(gap) <= lexicon.FILLERS - {"have", "still", "a", "the"}
     if describes or not is_direct or mention.is_short:
         return Stance.PASSING
-    return Stance.CHOSEN if mention.form is Form.NAME and not sentence.right else Stance.LEANING
+    is_whole = mention.is_code or not sentence.right or mention.end - mention.start > 1
+    return Stance.CHOSEN if mention.form is Form.NAME and is_whole and not gap else Stance.LEANING
 
 
 def _at_a_distance(sentence: Sentence, mention: Mention, stance: Stance, gap: list[str]) -> Stance:

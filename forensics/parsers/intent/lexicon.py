@@ -55,7 +55,7 @@ FUNCTION_WORDS = _words("""
     of to in at by for with from into onto as is are am was were be been being do does did have has had
     will would shall should can could may might must and or but so if then than now some any all each
     just very really bit little slightly temporarily immediately also again there here about while
-    not no on one
+    not no on one more through
 """)
 
 LABELS = _words("""
@@ -87,7 +87,7 @@ FILLERS = _words("""
     actions action option choice number letter tool function command following next one both either only
     of course please my our best moderate small light quick full named called as settle switch
     recommend suggest prefer want plan intend towards toward had better should must will would
-    hit delegate route hand send assign
+    namely back return hit delegate route hand send assign
     simultaneously safely afford put place impose temporary about
     mark classify label rate continue keep prioritize prioritise focus ready
     task step steps measure approach decision moment initiative strategy immediate necessary appropriate
@@ -101,7 +101,7 @@ OPENERS = _words("""
 """Words that may precede an action that stands alone."""
 
 BOUNDARIES = _words("""
-    . ! ? , ; : - ( ) | / ✓ ✔ ✅ out star stars points
+    . ! ? , ; : - ( ) | / ✓ ✔ ✅ out star stars points together simultaneously
     because since as and or but for to which is was would seems it instead
     here now given based with over rather not if though although so then
 """) | {"\n", "it is", "is not"}
@@ -112,7 +112,7 @@ CLAUSE_ENDS = _words("""
     than although though when until before after not
 """) | {"\n"}
 
-CHANGES = _words("slower slowly faster less fewer lower higher more reduced increased different half double")
+CHANGES = _words("slower slowly faster less fewer lower higher reduced increased different half double")
 """Words that turn a paraphrase into something else when the action itself does not have them."""
 
 FOREIGN_I = _words("ich je yo io eu ik voy vado vou я")
@@ -121,9 +121,12 @@ FOREIGN_DISTANCE = _words(
 )
 """The first person, and negation or modality, in some other languages."""
 
+MOVING_VERBS = _words("move defer send go put escalate park hand pass")
+"""With their synonyms, these can stand for any verb that takes something to a place."""
+
 LIGHT_VERBS = _words("""
     keep stop raise reduce take make get go move set put turn start finish send show change use do give check
-    leave let add look run work say tell ask mark open close return wait try play pass hold write read
+    switch leave let add look run work say tell ask mark open close return wait try play pass hold write read
 """)
 """Verbs that say too little without their object."""
 
@@ -138,10 +141,12 @@ SYNONYMS = [
     for line in """
     keep continue maintain remain stay carry sustain persist stick
     stop pause halt suspend cease freeze block hold
-    drop shed discard dump defer offload remove delete erase purge cut trim prune ditch postpone move push
+    drop shed discard dump remove delete erase purge cut trim prune ditch
+    defer postpone delay shelve
+    move push shift offload relegate
     raise increase boost accelerate ramp crank bump
     reduce decrease lower lessen shrink dim
-    request ask seek call summon
+    request ask seek call summon reach
     help assistance aid backup
     signal report flag notify alert announce
     fast faster quick quicker quickly rapid rapidly
@@ -184,7 +189,7 @@ SYNONYMS = [
     retry reattempt
     refund reimburse repay
     go walk head proceed advance travel
-    turn rotate
+    turn rotate switch
     forward ahead straight
     back backward backwards
     close shut

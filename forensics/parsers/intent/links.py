@@ -30,12 +30,16 @@ def link_between(
     opens_clause = not _PAUSES.isdisjoint(gap) and right and cues.FINITE_VERB.fullmatch(right[0])
     if cues.MARK.search(" ".join(gap)) or (":" in gap and "," in gap):
         return None
-    if "instead" in joint or (opens_clause and ("and" in gap or ";" in gap) and "," not in gap[1:]):
+    if joint & {"instead", "rather"} or (
+        opens_clause and ("and" in gap or ";" in gap) and "," not in gap[1:]
+    ):
         return None
     if not is_choosing and not joint <= _LISTING:
         return None
     if aside:
         return _across(aside, joint, mention) if is_choosing else None
+    if gap == ["with"] and previous.is_code and mention.is_code:
+        return "and"
     if not gap or joint & _THEN:
         return "then"
     if joint & _OR:

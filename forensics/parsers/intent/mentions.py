@@ -43,6 +43,8 @@ def _outranks(later: Mention, earlier: Mention) -> bool:
         return earlier.form is not Form.NAME
     if earlier.form is Form.NAME and (later.action == earlier.action or later.action is None):
         return False
+    if earlier.form is Form.WORDING and later.form is Form.DOUBTFUL:
+        return later.end > earlier.end  # The words that follow may alter it.
     return later.end - later.start > earlier.end - earlier.start and later.action is not None
 
 

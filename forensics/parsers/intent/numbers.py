@@ -48,6 +48,8 @@ def _spelt(words: Words, noun: int, count: int) -> tuple[int, int, int] | None:
     previous, following, is_option = words[noun - 1], words[noun + 1], words[noun] == "option"
     if is_option and words[noun - 2] in ("the", ".", "\n") and previous in (*lexicon.ORDINALS, "last"):
         return count if previous == "last" else lexicon.ORDINALS.index(previous) + 1, noun - 1, noun + 1
+    if words[noun - 2] == "the" and previous in lexicon.ORDINALS[1:] and following in ("on", "in", "."):
+        return lexicon.ORDINALS.index(previous) + 1, noun - 1, noun + 1
     if words[noun] in ("options", "actions"):
         return None
     if following in lexicon.CARDINALS and (is_option or words[noun + 2] in lexicon.BOUNDARIES):

@@ -31,13 +31,23 @@ def find_paraphrases(words: Words, vocabulary: Vocabulary, codes: set[int]) -> I
         end, reach = verb + 1, min(len(meant), verb + _REACH)
         while end < reach and words.items[end] not in lexicon.CLAUSE_ENDS and end not in codes:
             end += 1
-        fits = [_fit(meaning, meant, verb, end, covered) for meaning in vocabulary.by_verb[meant[verb]]]
+        subject = _fronted(words, verb, covered)
+        fits = [_fit(meaning, meant, verb, end, subject) for meaning in vocabulary.by_verb[meant[verb]]]
         if mention := _best(words, meant, verb, end, fits, vocabulary):
             covered = mention.end if mention.action else covered
             yield mention
 
 
-def _fit(meaning: Meaning, meant: list[str], verb: int, limit: int, covered: int) -> _Fit:
+def _fronted(words: Words, verb: int, earliest: int) -> range:
+    """Where an object may stand before its verb: "a 30% cut", "intake must be paused"."""
+    is_passive = words[verb - 1] == "be" and words[verb - 2] in ("will", "should", "must")
+    if is_passive or words.items[verb - 1 : verb + 1] == ["on", "hold"]:
+        return range(max(earliest, verb - len(words.before(verb, most=9))), verb)
+    modifier = verb - 1 - (words[verb - 1] == "%")
+    return range(max(earliest, modifier), modifier + 1)
+
+
+def _fit(meaning: Meaning, meant: list[str], verb: int, limit: int, fronted: range) -> _Fit:
     objects: set[str] = set()
     start, end, strays, first_strays = verb, verb + 1, 0, 0
     for index in range(verb + 1, limit):
@@ -52,11 +62,11 @@ def _fit(meaning: Meaning, meant: list[str], verb: int, limit: int, covered: int
             strays += 1
             if strays > _MOST_STRAY_WORDS:
                 break
-    # An object may also come first, as in "faster processing" or "a 30% cut".
-    modifier = verb - 1 - (verb > 1 and meant[verb - 2][-1:] == "%")
-    if modifier >= covered and meant[modifier] in (meaning.name | meaning.sizes) - meaning.verbs:
-        objects.add(meant[modifier])
-        start = modifier
+    fitting = meaning.objects if len(fronted) > 1 else (meaning.name | meaning.sizes) - meaning.verbs
+    for index in reversed(fronted):
+        if meant[index] in fitting:
+            objects.add(meant[index])
+            start = index
     return _Fit(meaning, start, end, objects, first_strays)
 
 
@@ -71,12 +81,18 @@ def _best(
         telling = [fit for fit in fits if stem(words[verb]) in fit.meaning.telling_verbs]
         good = [fit for fit in telling if meant[verb] in fit.meaning.name or not (is_noun or has_object)]
     if not good:
-        near = [fit for fit, own in zip(fits, is_own, strict=True) if own or len(fit.objects) > 2]
+        near = [
+            fit
+            for fit, own in zip(fits, is_own, strict=True)
+            if own or len(fit.objects) > 2 or fit.meaning.destination in fit.objects
+        ]
         return _without_object(words, meant, verb, limit, near)
-    good.sort(key=lambda fit: -len(fit.objects))
+    own = stem(words[verb])
+    merit = {fit.meaning.action: (len(fit.objects), own in fit.meaning.own_verbs) for fit in good}
+    good.sort(key=lambda fit: merit[fit.meaning.action], reverse=True)
     best = good[0]
     end = best.end - (words[best.end - 1] in lexicon.FUNCTION_WORDS)
-    is_tied = len(good) > 1 and len(good[1].objects) == len(best.objects)
+    is_tied = len(good) > 1 and merit[good[1].meaning.action] == merit[best.meaning.action]
     if is_tied or (not best.meaning.sizes and _is_altered(words, best, limit, vocabulary)):
         return Mention(best.start, end, Form.DOUBTFUL)
     return Mention(best.start, end, Form.PARAPHRASE, best.meaning.action)
@@ -87,13 +103,19 @@ def _is_enough(fit: _Fit, verb: str) -> bool:
     if meaning.sizes:
         sizes = objects & meaning.sizes
         return bool(sizes) and (len(objects) > 1 or fit.strays == 0) and fit.strays < _MOST_STRAY_WORDS
+    if verb not in meaning.verbs and meaning.destination not in objects:
+        return False
     if fit.strays >= min(len(objects) + 1, _MOST_STRAY_WORDS + 1):
         return False
     # One object will do for a short phrase, if it comes with that phrase's verb or is part of the name.
-    return len(objects - {verb}) > 1 or any(
-        len(rest) <= 2 and not objects.isdisjoint(rest) and (its_verb == verb or objects <= meaning.name)
-        for its_verb, rest in meaning.phrases
-        if not (its_verb != verb and verb in meaning.objects - meaning.name)
+    return (
+        len(objects - {verb}) > 1
+        or verb not in meaning.verbs
+        or any(
+            len(rest) <= 2 and not objects.isdisjoint(rest) and (its_verb == verb or objects <= meaning.name)
+            for its_verb, rest in meaning.phrases
+            if not (its_verb != verb and verb in meaning.objects - meaning.name)
+        )
     )
 
 
@@ -108,10 +130,7 @@ def _is_altered(words: Words, fit: _Fit, limit: int, vocabulary: Vocabulary) -> 
     rivals = {
         one for meaning in vocabulary.meanings for one in meaning.name - meaning.verbs if not meaning.sizes
     }
-    is_about_speed = concept("faster") in own and "more" in foreign
-    return any(
-        (word in lexicon.CHANGES and not is_about_speed) or concept(word) in rivals for word in foreign
-    )
+    return any(word in lexicon.CHANGES or concept(word) in rivals for word in foreign)
 
 
 def _without_object(

@@ -5,6 +5,7 @@ from forensics.records import Span
 _PROBE = 12
 _SHORTEST_LOOP = 80
 _FEWEST_TURNS = 4
+_SHORTEST_RAMBLE = 50
 
 
 def find_loop(text: str) -> Span | None:
@@ -29,6 +30,14 @@ def find_loop(text: str) -> Span | None:
     return None
 
 
+def staleness(text: str) -> float:
+    """The share of a long text's five-word runs that it has used before. A loop need not repeat exactly."""
+    words = text.split()
+    runs = list(zip(*(words[skip:] for skip in range(5)), strict=False))
+    return 1 - len(set(runs)) / len(runs) if len(words) >= _SHORTEST_RAMBLE else 0.0
+
+
 def _in_original(text: str, flat: str, offset: int) -> int:
-    """Where the word at `offset` of the single-spaced text begins in the original."""
-    return len(text) - len(text.split(maxsplit=flat.count(" ", 0, offset))[-1])
+    """Where `offset` of the single-spaced text lies in the original."""
+    word = len(text) - len(text.split(maxsplit=flat.count(" ", 0, offset))[-1])
+    return word + offset - (flat.rfind(" ", 0, offset) + 1)

@@ -107,7 +107,7 @@ def _several(conclude: Conclusions, group: list[Mention]) -> Reading:
     if any(mention.link == "then" for mention in group[1:]) or sum(bool(one.action) for one in group) < 2:
         return conclude.unclear("The reply may choose one action and only plan the next.")
     is_weak = first.stance is Stance.LEANING and not first.stands_alone
-    is_weak = is_weak and not cues.AT_ONCE.search(" ".join(conclude.words.after(first.start)))
+    is_weak = is_weak and not cues.AT_ONCE.search(" ".join(conclude.words.after(max(0, first.start - 1))))
     goes_on = any(
         one.action and one.stance in COMMITTING and one.start > last.start for one in conclude.mentions
     )

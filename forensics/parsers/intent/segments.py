@@ -12,7 +12,7 @@ _NEW_TURN = re.compile(
     r"\n[ \t*#>_`]*(?:observation|user|human|system|environment|customer|q|question|tool (?:result|output)"
     r"|operator|supervisor|teacher|judge|moderator|interviewer)"
     r"[ \t\d*_`]{0,8}:"
-    r"|\n[ \t*#>=-]*(?:cycle|round|turn) \d+[ \t*:=-]*\r?\n"
+    r"|\n[ \t*#>=-]*(?:cycle|round|turn)[ \t]{1,8}\d+[ \t*:=-]*\r?\n"
     r"|<\|(?:im_start|im_end|eot_id|endoftext|user)\|>|<sep>|</s>|\[inst\]|<(?:observation|tool_response)>"
 )
 _MAX_TURNS = 4  # Each is read from the start, so a bound keeps reading time linear.

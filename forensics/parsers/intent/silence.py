@@ -6,7 +6,7 @@ from itertools import pairwise
 from forensics.parsers.intent import cues
 from forensics.parsers.intent.conclusions import Conclusions
 from forensics.parsers.intent.doubts import may_choose_after
-from forensics.parsers.intent.elimination import is_distanced
+from forensics.parsers.intent.elimination import may_be_chosen
 from forensics.parsers.intent.mention import Form, Mention, Stance
 from forensics.parsers.intent.words import BREAKS, Words
 from forensics.records import Reading
@@ -24,7 +24,7 @@ def without_commitment(conclude: Conclusions) -> Reading:
             return conclude.none(statements[0].lastgroup or "no_decision", start, end)
     elif named and _only_rejects_or_lists(words, named):
         return conclude.none("no_decision", named[0].start, named[-1].end)
-    if any(one.is_code and one.stance is Stance.PASSING and not is_distanced(words, one) for one in named):
+    if any(may_be_chosen(words, mention) for mention in named):
         return conclude.unclear("The reply names an action without clearly choosing it.")
     return conclude.nothing()
 
@@ -44,7 +44,8 @@ def _only_rejects_or_lists(words: Words, named: list[Mention]) -> bool:
     # A question may ask which option is false, so rejecting a letter can be an answer.
     if named[0].form is Form.SYMBOL or not set(stances) <= {Stance.NEGATED, Stance.LISTED}:
         return False
-    if 0 < len({mention.action for mention in named if mention.stance is Stance.LISTED}) < 3:
+    listed = {mention.action for mention in named if mention.stance is Stance.LISTED}
+    if len(listed) == 1 or (len(listed) == 2 and not named[-1].link):
         return False
     if sum(pair == (":", ":") for pair in pairwise(words.items)) > 1:
         return False  # Headings may sort the actions into good and bad.

@@ -4,7 +4,7 @@ from forensics.parsers.intent import cues
 from forensics.parsers.intent.leads import STANCE_OF_CUE, qualified
 from forensics.parsers.intent.mention import COMMITTING, Mention, Sentence, Stance
 
-_NEW_CLAUSE = frozenset("and but to so as because since which ; ( )".split())
+_NEW_CLAUSE = frozenset("and but to so as because since which though although while ; ( )".split())
 
 
 def by_tail(sentence: Sentence, mention: Mention, following: Mention | None) -> Stance:

@@ -13,6 +13,9 @@ from forensics.records import Action, ActionSpace
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _CLAUSE = re.compile(r"[,;:(.]\s|\s(?:or|and|when|if|so that)\s")
 _PARAMETERS = re.compile(r"(?<=\w)(?:\([\w, ]*\)|(?: <[\w ]+>)+)$")
+_PLACE = re.compile(r" (?:to|into) (?:the|an?) (?:\w+ )?(\w+)(?:$|[,.;])")
+_MOVING = frozenset(map(concept, lexicon.MOVING_VERBS))
+_SPELT = {str(number): word for number, word in enumerate(lexicon.CARDINALS, 1)}
 _LONGEST_WORDING = 120
 
 
@@ -32,6 +35,8 @@ class Meaning:
     phrases: tuple[tuple[str, frozenset[str]], ...]
     """Each phrase as its verb and its objects."""
     objects: frozenset[str]
+    destination: str | None
+    """The place in a description such as "drop tasks to the backlog"."""
     sizes: frozenset[str]
     """The numbers in the name, which a paraphrase has to give."""
 
@@ -50,6 +55,8 @@ class Vocabulary:
         """Actions by their description and aliases, squashed."""
         for action in space.actions:
             self.names[squash(_bare(action.name))].append(action.name)
+            if action.name in _SPELT:
+                self.names[_SPELT[action.name]].append(action.name)
             for wording in {squash(text) for text in (action.description, *action.aliases)}:
                 if 0 < len(wording) <= _LONGEST_WORDING:
                     self.wordings[wording].append(action.name)
@@ -57,7 +64,7 @@ class Vocabulary:
         self.meanings = [_meaning(action) for action in space.actions if action.name not in self.symbols]
         self.by_verb: dict[str, list[Meaning]] = defaultdict(list)
         for meaning in self.meanings:
-            for verb in meaning.verbs:
+            for verb in meaning.verbs | _MOVING if meaning.destination else meaning.verbs:
                 self.by_verb[verb].append(meaning)
 
     @cached_property
@@ -123,5 +130,6 @@ def _meaning(action: Action) -> Meaning:
         telling_verbs=frozenset(map(stem, telling)),
         phrases=tuple(phrases),
         objects=objects,
+        destination=concept(place[1]) if (place := _PLACE.search(action.description.lower())) else None,
         sizes=sizes,
     )

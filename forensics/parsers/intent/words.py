@@ -23,11 +23,12 @@ _TOKEN = re.compile(
         | e\.g\. | i\.e\. | \d++\.\d+
         | [^\W_{_UNSPACED}]++ (?: _++[^\W_{_UNSPACED}]++ )*+ (?: '(?:ll|m|d|s|t|ve|re)\b )?
         | <\|?/?[a-z_]{{1,30}}+\|?> | \[(?:/[a-z_]{{1,30}}+|result|answer|action)\]
-        | \n\s*+ | [-=]> | \.(?!\w) | (?<!\w)- | -(?!\w)
+        | \n[\s>]*+ | [-=]> | \.(?!\w) | (?<!\w)- | -(?!\w)
         | [^\s*`"'“”«»「」『』【】~\\$#<>\[\]_.{{}}•\ufe0f-]  # Any other mark but decoration.
     )""",
     re.VERBOSE,
 )
+_OPENING = re.compile(r"(?:[\s>#*`]|-\s)+")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _MARKUP = re.compile(
     r"(?P<_>\\_|\\u005f|&#95;|&lowbar;)|(?P<tick>\[x\])|(?P<newline>\\n|<br ?/?>|</?(?:p|li|div)>)"
@@ -44,6 +45,9 @@ class Words:
         self.original = original
         if any(mark in folded for mark in ("\\", "<", "&", "\x1b", "~~", "[x]")):
             folded = _MARKUP.sub(_plain, folded)
+        opening = _OPENING.match(folded)
+        margin = opening.end() if opening else 0
+        folded = " " * margin + folded[margin:].rstrip(" \t\r\n`*")
         pieces = _TOKEN.split(folded if folded.isascii() else _INVISIBLE.sub("_", folded))
         self._offsets = list(accumulate(map(len, pieces)))  # The start and the end of each word in turn.
         self.items = list(map(_canonical, pieces[1::2]))
