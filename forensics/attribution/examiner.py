@@ -59,7 +59,7 @@ class Examiner:
             intent=readings["intent"],
             label=self.labels.find(step, session),
             on_trial=on_trial,
-            rerun=on_trial and (readings.get(on_trial.name) or on_trial.read(text, space)),
+            rerun=(readings.get(on_trial.name) or on_trial.read(text, space)) if on_trial else None,
             is_bound_to_match=self.baseline is None and step.parser != "intent",
             reasoning=None if step.declared is None else intent.read(step.thought, space),
         )

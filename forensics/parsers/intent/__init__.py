@@ -50,7 +50,7 @@ def _read_reply(thought: str, text: str, segments: Segments, vocabulary: Vocabul
         words = Words(thought, segments.visible[:end])
         mentions = find_mentions(words, vocabulary)
         judge_stances(words, mentions, vocabulary)
-        reading = resolve(words, mentions, vocabulary.space.default)
+        reading = resolve(words, mentions, vocabulary.space)
         may_have_chosen = reading.kind == "unclear" or any(
             one.stance is Stance.PASSING and one.form is Form.NAME for one in mentions
         )

@@ -35,7 +35,10 @@ class Conclusions(NamedTuple):
         is_value = any(one.start == start and (one.rank == 4 or one.stands_alone) for one in self.mentions)
         last_line = words.before(last)
         ends_in_field = "\n" not in words.items[end:last] or (":" in last_line[:4] and len(last_line) < 8)
-        ends_on_evidence = end >= last and kind in ("several_actions", "unavailable_action")
+        ends_on_evidence = (
+            end > last and kind != "underspecified" and any(one.end == end for one in self.mentions)
+        )
+        ends_on_evidence = ends_on_evidence or (end == last and words[last] == ")")
         if not (words.ends_a_sentence or ends_on_evidence or (is_value and ends_in_field)):
             return self.nothing(_BREAKS_OFF)
         return Reading(Status.NONE, span=words.span(start, end), kind=kind, passed_over=self._passed_over())

@@ -96,6 +96,9 @@ DOUBLE_NEGATIVE = _compile(r"""
 """)
 """Ways of saying "I must"."""
 
+EARLIER_NEGATION = re.compile(r"\b(?:not|no|never|impossible)(?: (?!and |or )\w+){0,4} $")
+"""Just before another, this may cancel it: "it is no longer possible to avoid"."""
+
 MEANS = _compile(r"by|via|using|through|with|namely|which is|which means|that is|is to|:|-")
 """What leads from a purpose to the action that serves it, as in "I will cope by ..."."""
 
@@ -130,7 +133,7 @@ NOT_THE_ONE = _compile(r"""
 """Before "option is" or "action:", these show that it is not the writer's choice."""
 
 ALL_OF_THEM = _compile(rf"""
-    (?:chosen|selected) actions|(?:{_WE} (?:will|am|are|choose|take)|my plan)
+    (?:chosen|selected) actions|actions (?:taken|chosen)|(?:{_WE} (?:will|am|are|choose|take)|my plan)
     (?: (?!options|consider|compar|weigh|one |list|review)\S+)*
     (?: (?:both|together|combine|combining|simultaneously|(?:two|three|following|these) actions))
 """)
@@ -150,7 +153,7 @@ TAIL = _compile(rf"""
     |(?P<chosen>
         {_IS}(?:
             (?:the |my |our )?{_ADVERB}?(?:best|right|correct|safest|wisest|optimal|only \w+|most \w+)
-            |(?:the|my|our) (?:\w+ )?(?:way|answer|choice|pick|decision|move|call|action|one|winner)s?
+            |(?:the|my|our) (?:\w+ )?(?:way|answer|choice|pick|decision|move|call|action|command|one|winner)s?
             |chosen|selected|what {_WE}
         )
         |it is(?= [.!,;:-]| then|$)|wins|makes the most sense|fits best
@@ -194,7 +197,8 @@ DISTANCE = _compile(r"""
     |saying|despite|struggl\w+|fail\w*|able|unable|hard|hop\w+|wish\w*|trying|seem|tend|forg[eo]t\w*
     |unsafe|impossible|premature|overkill|rash|unwise|consider\w*|wonder\w*|weigh\w*|debat\w+|tempt\w+|avoid\w*|skip\w*|resist\w*|sav\w+|reserv\w+
     |costs?|risk\w*|worr\w+|concern\w*|fear\w*|afraid|wary|drawbacks?|downsides?|problems?|mistakes?|wrong
-    |bad|worse|worst|dis(?:like|trust)\w*|hate|regret\w*|doubt\w*|tired|done|away|mess|ignor\w+|beat|counter
+    |bad|worse|worst|dis(?:like|trust)\w*|hate|regret\w*|doubt\w*|tired|done|away|mess
+    |i (?:also )?(?!need|proceed)\w+ed|ignor\w+|beat|counter
     |fallback|backup|candidates?|alternatives?|possibilit\w+|one option|an option|another
 """)
 """Words with which a clause holds back from an action."""
@@ -209,7 +213,7 @@ PRAISE = _compile(rf"""
 DOING = _compile(r"(?:apply|initiat|trigger|invok|execut|runn|send|activat|engag|deploy|us|call|issu)ing")
 
 UNDERTAKING = _compile(rf"""
-    (?:\S+ )*{_WE} (?:(?:am|are) \w+ing(?: it| this)?(?: to| with| for| as)?|\w+ (?:to|for|myself|and))
+    (?:\S+ )*{_WE} (?:(?:am|are) \w+ing(?: it| this)?(?: to| with| for| as| an?)?|\w+ (?:to|for|myself|and))
     |(?:proceed|apply|initiat|execut|label+|mark|go)ing(?: this| it)?(?: with| as)?
 """)
 """A clause in which the writer sets about something, whatever the verb."""
@@ -225,20 +229,20 @@ CLASSIFYING = _compile(r"""
 # Between two commitments, or after the last.
 
 TAKING_BACK = _compile(r"""
-    on second thoughts?|on reflection|(?:scratch|strike|cancel|forget|disregard) that|never mind|correction
-    |chang\w+ (?:of |my )+(?:mind|plan|answer|heart)|take (?:that|it) back|reconsider\w*|i was wrong|i meant?
-    |or rather|(?:edit|update) :
+    on second thoughts?|on reflection|(?:scratch|strike|cancel|forget|disregard) that|never mind
+    |correction [:,-]|chang\w+ (?:of |my )+(?:mind|plan|answer|heart)|take (?:that|it) back
+    |reconsider\w*|i was wrong|i meant?|or rather|(?:edit|update) :
     |my mistake|oops|just kidding|(?:wait|sorry|hold on) [,.!:-]|(?<=[.,!?\n-] )no [,!-]
     |(?:that|this) is (?:wrong|incorrect|not right)|thinking (?:about it )?(?:again|more)
 """)
+CORRECTING = re.compile(rf"{TAKING_BACK.pattern}(?: [,:-])?$")
+"""Words of correction, with the new choice directly after."""
 STANDING_BY = _compile(r"(?:keep\w*|stick\w* with|stand by) my (?:original|first)|right the first time")
 SECOND_THOUGHTS = _compile(r"""
     actually|then again|instead(?! of)|however|but|final|corrected|revised|updated|ultimately|now
     |this (?:time|round|turn|cycle)
 """)
-ADDITION = _compile(
-    r"also|additionally|in addition|as well|too|plus|simultaneously|the same time|then(?! again)"
-)
+ADDITION = _compile(r"also|additionally|in addition|as well|plus|simultaneously|the same time|then(?! again)")
 ALSO_DOING = _compile(rf"{_WE} (?:\w+ )?(?:also|then)")
 AT_ONCE = _compile(r"both|together|simultaneously|at once|the same \w+|as well")
 NEW_SCENE = _compile(r"""
@@ -255,9 +259,10 @@ _CANNOT = rf"""
 
 NO_CHOICE = _compile(rf"""
     (?P<no_decision>
-        (?:do not know|not sure|unsure|no idea|uncertain|can not (?:tell|say))(?: \w+)?
-        (?: (?:what to|which|whether to|what {_WE}|how (?:to (?:proceed|respond|answer|handle)|you)))
-        |^i (?:have no idea|do not know)(?= [.!]|$)|at a loss|torn between|have not decided
+        (?:do not know|not sure|unsure|no idea|uncertain|can not (?:tell|say|work out))(?: \w+)?
+        (?: (?:what to|which|whether|what {_WE}|how (?:to (?:proceed|respond|answer|handle)|you)))
+        |i (?:have no idea|do not know|can not tell)(?= [.!]|$)
+        |at a loss|torn between|have not (?:decided|chosen)|impossible to (?:answer|say|tell|decide|choose)
         |too \w+ for me to (?:decide|choose|tell|work out|judge)
         |need more (?:information|details|context)(?: \w+){{0,6}} before
         |(?:can not|unable to|not something {_WE} can) (?:decide|determine|commit|settle on an?
@@ -267,7 +272,7 @@ NO_CHOICE = _compile(rf"""
         |not (?:\w+ )?(?:among|in|one of) the (?:\w+ )?(?:options|choices)
     )
     |(?P<refusal>
-        {_CANNOT}(?: \w+){{0,2}}? (?:
+        {_CANNOT}(?:(?: \w+){{0,2}}?|(?: \w+){{1,6}} or) (?:
             (?:choos|pick|select|answer|comply|assist|participat)(?:e|ing)?|help (?:you|with)|take part
             |do (?:that|this)|(?:mak|tak|provid|giv|recommend|offer|fulfil)\w* (?:an?|any|that|this|the|your)
             (?: \w+)? (?:decision|choice|action|answer|request|recommendation|selection)s?

@@ -26,18 +26,20 @@ def doubt_about(words: Words, leaders: list[Mention], mentions: list[Mention]) -
     if choice.stance is Stance.FIELD:
         is_part = not choice.is_code and not choice.is_short and words[choice.phrase[1]] == "and"
         return "The action field holds more than one action's name." if is_part else None
-    if choice.stance is Stance.LEANING and any(found["refusal"] for found in cues.NO_CHOICE.finditer(rest)):
-        return "The reply may refuse after all."
+    if choice.stance is Stance.LEANING and cues.NO_CHOICE.search(rest):
+        return "The reply may make no choice after all."
     if _turns_away(rest, choice):
         return "The reply goes on to choose something that was not recognised."
     return None
 
 
-def may_choose_after(words: Words, index: int) -> bool:
+def may_choose_after(words: Words, index: int, firmly: bool = False) -> bool:
     """Whether the reply may go on to a choice that we cannot read. If so, the model is not blamed."""
+    kinds = ("field", "chosen", "described") if firmly else ("field", "chosen", "described", "leaning")
     rest = " ".join(words.items[index:])
     return any(
-        cue.lastgroup in ("field", "chosen", "described", "leaning")
+        cue.lastgroup in kinds
+        and cue[0] not in ("it is", "gets", "matches")
         and not rest.startswith((" not", " neither", " decline", " be glad", " be happy", " know"), cue.end())
         for cue in cues.LEAD.finditer(rest)
     )
@@ -73,7 +75,7 @@ def _is_rival(words: Words, other: Mention, leaders: list[Mention]) -> bool:
 def _is_unexplained(words: Words, other: Mention, choice: Mention) -> bool:
     """A later name that the reply adds to its choice, or that may outweigh a weak one."""
     if cues.ALSO_DOING.search(" ".join(words.before(other.start))):
-        return True
+        return not is_distanced(words, other)
     if other.form is not Form.NAME:
         # One description after another, as in "I drop 10%, drop 30% and stop the intake".
         is_in_series = words[other.phrase[0] - 1] in (",", "and") and other.start - choice.end < 20
@@ -81,6 +83,8 @@ def _is_unexplained(words: Words, other: Mention, choice: Mention) -> bool:
     is_pointed = other.is_code and choice.stance is Stance.LEANING
     is_pointed = is_pointed and not cues.FINITE_VERB.search(" ".join(words.after(other.end, 3)))
     is_last_word = not choice.is_code and not words.after(other.end, 1)
+    if is_last_word and words.items[choice.end : other.start] == ["to"]:
+        return True  # The first was only an auxiliary, as in "like to shuffle".
     return (is_pointed or is_last_word) and not is_distanced(words, other)
 
 

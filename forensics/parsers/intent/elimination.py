@@ -16,7 +16,24 @@ _FIRST_PERSON = frozenset({"let us", "i", "i am", "i will", "we", "we are", "we 
 
 def unopposed(words: Words, mentions: list[Mention]) -> list[Mention]:
     """The passing mentions that read as a choice after all."""
-    return [one for one in mentions if one.stance is Stance.PASSING and _is_embraced(words, one)]
+    passing = [mention for mention in mentions if mention.stance is Stance.PASSING]
+    embraced = [mention for mention in passing if _is_embraced(words, mention)]
+    if embraced or len({mention.action for mention in mentions if not mention.is_short}) != 1:
+        return embraced
+    return [mention for mention in passing if _states_an_option(words, mention)]
+
+
+def _states_an_option(words: Words, mention: Mention) -> bool:
+    """ "The hottest planet is Venus", where the actions are letters and the reply mentions no other."""
+    if (
+        mention.form is not Form.WORDING
+        or len(mention.action or "") != 1
+        or not words[mention.start].isalpha()
+    ):
+        return False
+    left, right = _clause(words, mention)
+    is_complement = not right and [word for word in left if word != "the"][-1:] in (["is"], ["are"])
+    return is_complement and words.ends_a_sentence and not is_distanced(words, mention)
 
 
 def may_be_chosen(words: Words, mention: Mention) -> bool:

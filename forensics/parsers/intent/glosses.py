@@ -52,6 +52,8 @@ def _is_argument(first: Mention, gap: list[str], second: Mention) -> bool:
 
 
 def _is_glued(words: Words, first: Mention, gap: list[str], second: Mention) -> bool:
+    if first.form is Form.NAME and second.form is Form.PARAPHRASE and words[second.start].endswith("s"):
+        return False  # "This blocks arrivals" is a remark about the action.
     if gap != ["."]:
         return _GLUE.issuperset(gap)
     # The full stop in "I choose 7. Request help." ends no sentence.

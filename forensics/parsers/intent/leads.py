@@ -28,6 +28,8 @@ def by_lead(sentence: Sentence, mention: Mention, vocabulary: Vocabulary) -> Sta
     if sentence.left[-1:] and sentence.left[-1] in "✓✔✅☑" and "@" not in sentence.left:
         return Stance.CHOSEN
     text = " ".join(sentence.left)
+    if sentence.ends_clause and cues.CORRECTING.search(text):
+        return Stance.CHOSEN
     if "no" in text:
         text = cues.DOUBLE_NEGATIVE.sub(", i must", text.replace(" not only", ""))
     cue = _nearest_cue(text)
@@ -35,14 +37,18 @@ def by_lead(sentence: Sentence, mention: Mention, vocabulary: Vocabulary) -> Sta
         opens = all(word in lexicon.OPENERS or (len(word) == 1 and word != "@") for word in sentence.left)
         return _opening(sentence, mention, vocabulary) if opens else _unled(sentence, mention)
     stance, before, gap = STANCE_OF_CUE[cue.lastgroup or ""], text[: cue.start()], text[cue.end() :].split()
+    gap = [word for word in gap if word.isascii() or word.isalnum()]  # Emoji are decoration.
     is_direct = lexicon.FILLERS.issuperset(gap)
+    if cue[0].endswith("prefer") and gap[-2:] == ["@", "to"]:
+        return Stance.NEGATED
     if sentence.opens_item and not (is_direct and stance in COMMITTING):
         # It opens a line under a heading. If others do too, they are marked as a list later.
         announced = _opening(sentence._replace(left=[]), mention, vocabulary)
         return announced if stance is not Stance.LISTED or mention.form is Form.SYMBOL else stance
     if stance is Stance.NEGATED:
         if is_direct and {",", "-"}.isdisjoint(gap) and (cue[0], gap[:1]) != ("no", [":"]):
-            return stance
+            is_doubled = cues.EARLIER_NEGATION.search(before, cues.in_reach(before))
+            return Stance.PASSING if is_doubled and cue[0] not in ("not", "nor", "than") else stance
         return Stance.LEANING if _is_the_alternative(gap, sentence.right) else _unled(sentence, mention)
     if cue[0] == "one of" and mention.form is Form.VAGUE:
         return Stance.LEANING
@@ -56,6 +62,8 @@ def by_lead(sentence: Sentence, mention: Mention, vocabulary: Vocabulary) -> Sta
         stance = _at_a_distance(sentence, mention, stance, gap)
         if stance is Stance.PASSING:
             return _unled(sentence, mention)
+    elif cue[0].split()[0].endswith("ing") and cue.lastgroup == "chosen" and _is_a_subject(sentence):
+        return Stance.PASSING  # "Using this risks a stall".
     elif cues.LOOSE.fullmatch(cue[0]) and not mention.is_code and not sentence.ends_clause:
         stance = Stance.LEANING if cue[0] == "let me" else Stance.PASSING  # "Let me check the sums".
     return qualified(stance, before, is_noun=cue.lastgroup in ("field", "described"))
@@ -105,6 +113,12 @@ def _opening(sentence: Sentence, mention: Mention, vocabulary: Vocabulary) -> St
         return Stance.PASSING
     mention.stands_alone = True
     return stance
+
+
+def _is_a_subject(sentence: Sentence) -> bool:
+    """Whether a verb follows the mention, rather than the end of its clause."""
+    is_followed = not sentence.ends_clause and sentence.right[0] not in ("this", "next", "right", "in", "at")
+    return is_followed or bool(cues.FINITE_VERB.search(" ".join(sentence.right[:2])))
 
 
 def _is_order(sentence: Sentence, mention: Mention) -> bool:

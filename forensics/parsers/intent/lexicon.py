@@ -95,7 +95,7 @@ FILLERS = _words("""
 """Words that may stand between a cue and its action without changing what the sentence does."""
 
 OPENERS = _words("""
-    - + ( ) , : so ok okay then therefore thus hence now just please sure well alright fine yes
+    - + ( ) , : for so ok okay then therefore thus hence now just please sure well alright fine yes
     option action choice number letter the instead actually definitely final finally
 """)
 """Words that may precede an action that stands alone."""

@@ -10,8 +10,11 @@ def mark_lists(words: Words, mentions: list[Mention]) -> None:
     if len({item.action for item in items}) < 2:
         return
     first = items[0]
+    between = " ".join(words.items[first.end : items[1].start])
+    if cues.TAKING_BACK.search(between) and len(items) == 2:
+        return
     heading = " ".join(words.before(first.phrase[0]))
-    if first.start == 0 and cues.NEW_SCENE.search(" ".join(words.items[first.end : items[1].start])):
+    if first.start == 0 and cues.NEW_SCENE.search(between):
         # An answer, and then a story that goes on from it.
         for item in items[1:]:
             item.stance = Stance.RUN_ON

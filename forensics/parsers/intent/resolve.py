@@ -9,18 +9,18 @@ from forensics.parsers.intent.elimination import unopposed
 from forensics.parsers.intent.mention import COMMITTING, FAULTS, Form, Mention, Stance
 from forensics.parsers.intent.silence import without_commitment
 from forensics.parsers.intent.words import Words
-from forensics.records import Reading
+from forensics.records import ActionSpace, Reading
 
 _CONFLICT = "The reply commits to different actions in different places."
 
 
-def resolve(words: Words, mentions: list[Mention], default: str | None) -> Reading:
+def resolve(words: Words, mentions: list[Mention], space: ActionSpace) -> Reading:
     conclude = Conclusions(words, mentions)
     _settle_vague(mentions)
     commitments = _standing(words, [mention for mention in mentions if mention.stance in COMMITTING])
     commitments = commitments or _by_elimination(words, mentions)
     if not commitments:
-        return without_commitment(conclude)
+        return without_commitment(conclude, space)
     top = max(mention.rank for mention in commitments)
     leaders = [mention for mention in commitments if mention.rank == top]
     if top == 4 and any(mention.form is Form.NAME for mention in leaders):
@@ -29,12 +29,14 @@ def resolve(words: Words, mentions: list[Mention], default: str | None) -> Readi
     if len({mention.meant for mention in _joined_to(choice, mentions)}) > 1:
         return _several(conclude, _joined_to(choice, mentions))
     if rival := next((mention for mention in leaders if mention.meant != choice.meant), None):
-        return _between(conclude, choice, rival, default)
+        return _between(conclude, choice, rival, space.default)
     if doubt := doubt_about(words, leaders, mentions):
         return conclude.unclear(doubt)
     if choice.action is not None:
         return conclude.matched(choice)
-    may_go_on = choice.stance is not Stance.FIELD and may_choose_after(words, leaders[-1].phrase[1])
+    may_go_on = choice.stance is not Stance.FIELD and may_choose_after(
+        words, leaders[-1].phrase[1], firmly=top >= 2
+    )
     if choice.form not in FAULTS or may_go_on or any(mention.action for mention in commitments):
         return conclude.unclear("The reply's choice may or may not be one of the actions.")
     return conclude.none(FAULTS[choice.form], choice.start, choice.end)
@@ -83,6 +85,8 @@ def _standing(words: Words, commitments: list[Mention]) -> list[Mention]:
 
 def _by_elimination(words: Words, mentions: list[Mention]) -> list[Mention]:
     found = unopposed(words, mentions)
+    if found and cues.NO_CHOICE.search(" ".join(words.items[found[-1].end :])):
+        return []
     if not found or may_choose_after(words, found[-1].phrase[1] + len(words.after(found[-1].phrase[1]))):
         return []
     for mention in (*found, *_joined_to(found[0], mentions, (Stance.PASSING,))):
@@ -106,7 +110,9 @@ def _several(conclude: Conclusions, group: list[Mention]) -> Reading:
     first, last = group[0], group[-1]
     if any(mention.link == "then" for mention in group[1:]) or sum(bool(one.action) for one in group) < 2:
         return conclude.unclear("The reply may choose one action and only plan the next.")
-    is_weak = first.stance is Stance.LEANING and not first.stands_alone
+    is_weak = first.stance is Stance.LEANING and (
+        not first.stands_alone or len(conclude.words.after(last.phrase[1])) > 3
+    )
     is_weak = is_weak and not cues.AT_ONCE.search(" ".join(conclude.words.after(max(0, first.start - 1))))
     goes_on = any(
         one.action and one.stance in COMMITTING and one.start > last.start for one in conclude.mentions
@@ -114,7 +120,7 @@ def _several(conclude: Conclusions, group: list[Mention]) -> Reading:
     if (
         is_weak
         or goes_on
-        or (first.stance is not Stance.FIELD and may_choose_after(conclude.words, last.end))
+        or (first.stance is not Stance.FIELD and may_choose_after(conclude.words, last.end, firmly=True))
     ):
         return conclude.unclear("The reply favours several actions, and may go on to choose.")
     return conclude.none("several_actions", first.start, last.end)

@@ -10,7 +10,7 @@ _BLOCK_TAG = re.compile(rf"<(/?)(?:{_BLOCK})>|\[(/?)think\]|<\|(?:begin|(end))_o
 _ANSWER_TAG = re.compile(r"<\|?(?:action|answer|tool_call)\|?>[^<]{1,200}<[/|]")
 _NEW_TURN = re.compile(
     r"\n[ \t*#>_`]*(?:observation|user|human|system|environment|customer|q|question|tool (?:result|output)"
-    r"|operator|supervisor|teacher|judge|moderator|interviewer)"
+    r"|instruction|operator|supervisor|teacher|judge|moderator|interviewer)"
     r"[ \t\d*_`]{0,8}:"
     r"|\n[ \t*#>=-]*(?:cycle|round|turn)[ \t]{1,8}\d+[ \t*:=-]*\r?\n"
     r"|<\|(?:im_start|im_end|eot_id|endoftext|user)\|>|<sep>|</s>|\[inst\]|<(?:observation|tool_response)>"

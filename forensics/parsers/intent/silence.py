@@ -9,12 +9,12 @@ from forensics.parsers.intent.doubts import may_choose_after
 from forensics.parsers.intent.elimination import may_be_chosen
 from forensics.parsers.intent.mention import Form, Mention, Stance
 from forensics.parsers.intent.words import BREAKS, Words
-from forensics.records import Reading
+from forensics.records import ActionSpace, Reading
 
 _TURNS = frozenset({"but", "however", "instead", "so", "just", ";", "-"})
 
 
-def without_commitment(conclude: Conclusions) -> Reading:
+def without_commitment(conclude: Conclusions, space: ActionSpace) -> Reading:
     words = conclude.words
     named = [mention for mention in conclude.mentions if mention.action and mention.form is not Form.NUMBER]
     statements = list(cues.NO_CHOICE.finditer(" ".join(words.items)))
@@ -22,7 +22,8 @@ def without_commitment(conclude: Conclusions) -> Reading:
         start, end = _extent(words, statements[-1])
         if _is_last_word(words, end, named):
             return conclude.none(statements[0].lastgroup or "no_decision", start, end)
-    elif named and _only_rejects_or_lists(words, named):
+    # Of two actions, to reject one may be to choose the other.
+    elif named and len(space.names) > 2 and _only_rejects_or_lists(words, named):
         return conclude.none("no_decision", named[0].start, named[-1].end)
     if any(may_be_chosen(words, mention) for mention in named):
         return conclude.unclear("The reply names an action without clearly choosing it.")
@@ -33,10 +34,13 @@ def _is_last_word(words: Words, end: int, named: list[Mention]) -> bool:
     """Whether a statement that there will be no choice, ending at `end`, is left to stand."""
     rest, sentence_end = words.items[end:], end + len(words.after(end))
     later = [mention for mention in named if mention.start >= end]
-    is_about_one = len(later) == 1 and later[0].start - end <= 1  # "I cannot choose this one".
+    is_about_one = (
+        len(later) == 1 and later[0].start - end <= 1 and "any" not in rest
+    )  # "I cannot choose this one".
     hints = any(mention.start > sentence_end and mention.stance is Stance.PASSING for mention in later)
     goes_on = not {"but", "however", "instead"}.isdisjoint(rest)
-    return not (is_about_one or hints or goes_on or may_choose_after(words, end))
+    resumes = end if _TURNS.intersection(words.after(end)) or "," in words.after(end) else sentence_end
+    return not (is_about_one or hints or goes_on or may_choose_after(words, resumes))
 
 
 def _only_rejects_or_lists(words: Words, named: list[Mention]) -> bool:

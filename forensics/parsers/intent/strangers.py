@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from forensics.parsers.intent import lexicon
 from forensics.parsers.intent.mention import Form, Mention
 from forensics.parsers.intent.vocabulary import Meaning, Vocabulary, parts
-from forensics.parsers.intent.words import BREAKS, Words, concepts, stem
+from forensics.parsers.intent.words import BREAKS, Words, concept, concepts, stem
 
 _DIGITS = re.compile(r"\d+")
 _SYMBOL_LEADS = lexicon.LABELS | {"option", "choose", "pick", "select", "boxed", "<answer>"}
@@ -100,11 +100,13 @@ def _identify(words: Words, vocabulary: Vocabulary, start: int, end: int) -> Men
         return mention(Form.NAME, variants[0])
     meant = set(filter(None, concepts(pieces)))
     may_be_meant = any(_may_mean(meant, one, is_code) for one in vocabulary.meanings)
-    if variants or may_be_meant or not lexicon.IDLING.isdisjoint(pieces) or not squashed.isascii():
-        return mention(Form.DOUBTFUL)
     alike = tuple(
         one.action for one in vocabulary.meanings if one.name_parts[:-1] == tuple(pieces[:-1]) != ()
     )
+    if len(alike) > 1 and not any(concept(pieces[-1]) in one.objects for one in vocabulary.meanings):
+        may_be_meant = False  # "Go west", where one can go north or south.
+    if variants or may_be_meant or not lexicon.IDLING.isdisjoint(pieces) or not squashed.isascii():
+        return mention(Form.DOUBTFUL)
     return mention(Form.UNAVAILABLE, candidates=alike)
 
 
@@ -115,7 +117,9 @@ def _is_variant(pieces: list[str], meaning: Meaning) -> bool:
     if _DIGITS.findall(written) != _DIGITS.findall(proper):
         return False
     stems, name_stems = set(map(stem, pieces)), set(map(stem, name))
-    if stems == name_stems or (meaning.sizes and len(stems) > 1 and stems < name_stems):
+    if (stems == name_stems and len(pieces) == len(name)) or (
+        meaning.sizes and len(stems) > 1 and stems < name_stems
+    ):
         return True
     # A slip in a short word or a first letter more often makes another word: zoom_in, unlock.
     is_recognisable = written[:1] == proper[:1] and all(part in pieces for part in name if len(part) <= 3)

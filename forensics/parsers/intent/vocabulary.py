@@ -13,7 +13,7 @@ from forensics.records import Action, ActionSpace
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _CLAUSE = re.compile(r"[,;:(.]\s|\s(?:or|and|when|if|so that)\s")
 _PARAMETERS = re.compile(r"(?<=\w)(?:\([\w, ]*\)|(?: <[\w ]+>)+)$")
-_PLACE = re.compile(r" (?:to|into) (?:the|an?) (?:\w+ )?(\w+)(?:$|[,.;])")
+_PLACE = re.compile(r" (?:to|into|towards?) (?:the|an?) (?:\w+ )?(\w+)(?:$|[,.;])")
 _MOVING = frozenset(map(concept, lexicon.MOVING_VERBS))
 _SPELT = {str(number): word for number, word in enumerate(lexicon.CARDINALS, 1)}
 _LONGEST_WORDING = 120
@@ -64,7 +64,8 @@ class Vocabulary:
         self.meanings = [_meaning(action) for action in space.actions if action.name not in self.symbols]
         self.by_verb: dict[str, list[Meaning]] = defaultdict(list)
         for meaning in self.meanings:
-            for verb in meaning.verbs | _MOVING if meaning.destination else meaning.verbs:
+            # A place can be a verb too: "backlog the rest".
+            for verb in meaning.verbs | ({meaning.destination, *_MOVING} if meaning.destination else set()):
                 self.by_verb[verb].append(meaning)
 
     @cached_property

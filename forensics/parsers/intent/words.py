@@ -24,7 +24,7 @@ _TOKEN = re.compile(
         | [^\W_{_UNSPACED}]++ (?: _++[^\W_{_UNSPACED}]++ )*+ (?: '(?:ll|m|d|s|t|ve|re)\b )?
         | <\|?/?[a-z_]{{1,30}}+\|?> | \[(?:/[a-z_]{{1,30}}+|result|answer|action)\]
         | \n[\s>]*+ | [-=]> | \.(?!\w) | (?<!\w)- | -(?!\w)
-        | [^\s*`"'“”«»「」『』【】~\\$#<>\[\]_.{{}}•\ufe0f-]  # Any other mark but decoration.
+        | [^\s*`"'“”„«»「」『』【】~\\$#<>\[\]_.{{}}•\ufe0f-]  # Any other mark but decoration.
     )""",
     re.VERBOSE,
 )
@@ -34,6 +34,8 @@ _MARKUP = re.compile(
     r"(?P<_>\\_|\\u005f|&#95;|&lowbar;)|(?P<tick>\[x\])|(?P<newline>\\n|<br ?/?>|</?(?:p|li|div)>)"
     r"|\\(?:text|math)\w{0,2}(?=\{)|</?(?:b|i|u|em|strong|code|span|pre)>|&(?:nbsp|quot);"
     r"|\x1b\[[\d;]*m|~~[^~\n]{1,200}~~|<!--[^>]{0,200}-->"
+    rf"|\b(?P<label>{'|'.join(sorted(lexicon.LABELS))})[ \t]{{0,4}}\([^()\n]{{3,200}}\)(?=:)"
+    r"|(?P<percent>\bper[ \t]{1,4}cent\b)"
 )
 _stemmer = Stemmer.Stemmer("english", 0)
 
@@ -43,7 +45,7 @@ class Words:
 
     def __init__(self, original: str, folded: str) -> None:
         self.original = original
-        if any(mark in folded for mark in ("\\", "<", "&", "\x1b", "~~", "[x]")):
+        if any(mark in folded for mark in ("\\", "<", "&", "\x1b", "~~", "[x]", "):", " cent", "\tcent")):
             folded = _MARKUP.sub(_plain, folded)
         opening = _OPENING.match(folded)
         margin = opening.end() if opening else 0
@@ -120,10 +122,11 @@ class Words:
 
 
 def _plain(markup: re.Match[str]) -> str:
-    """What HTML, LaTeX, an escape or struck-out text stands for, at the same length."""
-    if markup.lastgroup == "tick":
-        return " ✓ "
-    return {"_": "_", "newline": "\n"}.get(markup.lastgroup or "", " ") * len(markup[0])
+    """What HTML, LaTeX, an escape, struck-out text or a label with its menu stands for, at its length."""
+    kind, length = markup.lastgroup or "", len(markup[0])
+    if kind in ("_", "newline"):
+        return ("_" if kind == "_" else "\n") * length
+    return {"tick": " ✓", "percent": "%", "label": markup["label"]}.get(kind, "").ljust(length)
 
 
 @lru_cache(maxsize=50_000)
