@@ -67,7 +67,7 @@ def _padded(cells: Sequence[str]) -> list[str]:
 
 def page(digest: Digest) -> RenderableType:
     sessions = [part.session for part in digest.parts]
-    sections = [
+    sections: list[list[RenderableType]] = [
         [_line(line, "dim") for line in wording.provenance(sessions)],
         [_line(wording.answer(digest.tally), "bold"), *map(_line, wording.caveats(digest))],
         list(_parsers(digest)),
