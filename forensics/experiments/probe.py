@@ -9,8 +9,13 @@ from typing import Any
 from forensics.analysis.proportions import Rate, Trend, trend_test
 from forensics.records import QUEUE_ACTIONS, Blame, Finding, Replay
 
-MEASURES = {"model": "model verdicts", "parser": "parser verdicts", "format_slip": "format slips"}
-"""The rates that are tested for a trend, and what people call them."""
+MEASURES = {
+    "model": "model verdicts",
+    "parser": "parser verdicts",
+    "format_slip": "format slips",
+    "undecided": "undecided replies",
+}
+"""The rates that are tested for a trend. One in undecided replies can hide, or fake, one in the others."""
 
 
 @dataclass(frozen=True)
