@@ -22,6 +22,7 @@ def read(thought, space=QUEUE_ACTIONS):
         ("The answer is (B) Tin.", LETTERS, "B", "B"),
         ("The answer is a metal, and the answer is I.", LETTERS, "I", "I"),
         ("B. Copper. The other options (A, C and D) conduct less.", LETTERS, "B", "B"),
+        ("B is the only one that conducts well, and C is only a coating.", LETTERS, "B", "B"),
         ("So the count is $\\boxed{5}$.", LETTERS, "D", "5"),
         ("support miner_02", GAME, "support", "support"),
         ("support|miner_02", GAME, "support", "support"),
