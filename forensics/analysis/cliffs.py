@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 from forensics.analysis.proportions import ALPHA, Rate
 from forensics.analysis.resampling import Array
-from forensics.analysis.results import Effect, Question, Result, plural, span, with_interval
+from forensics.analysis.results import Effect, Question, Result, span, with_interval
 from forensics.analysis.samples import Sample
 from forensics.analysis.thresholds import Split, best_split, shift
 from forensics.records import FAILURES, Blame, Finding
+from forensics.records.words import plural
 
 MAX_ACTIONS = 12
 """Only the commonest actions are searched."""

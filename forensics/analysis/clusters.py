@@ -8,7 +8,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 
 from forensics.analysis.resampling import SHUFFLES, Array, chance_of, codes, middle_95
-from forensics.analysis.results import Effect, Question, Result, plural
+from forensics.analysis.results import Effect, Question, Result
+from forensics.records.words import plural
 
 MIN_RUNS = 8
 MAX_RUNS = 200

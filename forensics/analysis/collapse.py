@@ -9,9 +9,10 @@ from statistics import median
 from typing import Any
 
 from forensics.analysis.proportions import Rate
-from forensics.analysis.results import Question, Result, plural, with_interval
+from forensics.analysis.results import Question, Result, with_interval
 from forensics.analysis.runs import AGENT_FIELDS, Run, logged
 from forensics.records import Finding
+from forensics.records.words import plural
 
 OVERLAP = 0.8
 """Two thoughts are near-identical when they share this much of the words that either uses."""

@@ -8,14 +8,13 @@ from forensics.analysis.cliffs import cliffs, unchosen_default
 from forensics.analysis.collapse import Stretch, collapse, stretches
 from forensics.analysis.groups import Group, contrasts, group_runs
 from forensics.analysis.proportions import ALPHA
-from forensics.analysis.results import Question, Result, adjust, plural
+from forensics.analysis.results import Question, Result, adjust
 from forensics.analysis.runs import Run, distinct, logged
 from forensics.analysis.samples import Sample
 from forensics.analysis.strategies import strategies
 from forensics.analysis.trends import trends
 from forensics.records import Blame, InputError, Replay
-
-SCHEMA_VERSION = 1
+from forensics.records.words import plural
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,6 @@ class Comparison:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "schema_version": SCHEMA_VERSION,
             "sessions": [
                 run.as_json() | {"collapse": [stretch.as_json() for stretch in found]}
                 for run, found in zip(self.runs, self.stretches, strict=True)

@@ -12,9 +12,10 @@ from scipy import stats
 
 from forensics.analysis.proportions import ALPHA, Interval
 from forensics.analysis.resampling import SHUFFLES, Array
-from forensics.analysis.results import Effect, Question, Result, plural
+from forensics.analysis.results import Effect, Question, Result
 from forensics.analysis.runs import NO_CONTROL, Condition, Run
 from forensics.records import Blame
+from forensics.records.words import plural
 
 MEASURES: dict[str, Callable[[Run], float | None]] = {
     "success_rate": lambda run: run.outcome.success_rate if run.outcome else None,

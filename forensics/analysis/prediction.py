@@ -7,9 +7,10 @@ import numpy as np
 
 from forensics.analysis.clusters import MIN_RUNS
 from forensics.analysis.resampling import SHUFFLES, Array, batches, chance_of, middle_95
-from forensics.analysis.results import Effect, Question, Result, plural
+from forensics.analysis.results import Effect, Question, Result
 from forensics.analysis.runs import Run
 from forensics.records import QUEUE_ACTIONS
+from forensics.records.words import plural
 
 EARLY_MINUTES = 5
 

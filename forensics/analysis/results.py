@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from forensics.analysis.proportions import ALPHA, Interval, Rate
+from forensics.records.words import plural
 
 
 class Question(StrEnum):
@@ -156,7 +157,3 @@ def with_interval(rate: Rate, noun: str) -> str:
     """Such as "3 of 91 steps (3.3%, 95% CI 1.1% to 9.2%)"."""
     counts, interval = f"{rate.hits:,} of {plural(rate.total, noun)}", rate.interval
     return f"{counts} ({rate.value:.1%}, {span(interval, '.1%')})" if interval else counts
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -12,8 +12,9 @@ from forensics.analysis.clusters import MIN_RUNS, clusters
 from forensics.analysis.prediction import prediction
 from forensics.analysis.proportions import ALPHA, MIN_EVENTS, band_cuts, band_of
 from forensics.analysis.resampling import Array, Resampler, centred, chance_of, codes
-from forensics.analysis.results import Effect, Question, Result, p_text, plural
+from forensics.analysis.results import Effect, Question, Result, p_text
 from forensics.analysis.runs import Run
+from forensics.records.words import plural
 
 _SHORTEST_PIECE = 10
 """Streaks are longer than they look in short runs, and when spread over several actions."""

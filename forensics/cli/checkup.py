@@ -11,8 +11,8 @@ from forensics.corpus import passing_witnesses
 from forensics.parsers import MODEL_PARSERS
 from forensics.parsers.recorded import shipped_recordings
 from forensics.records import ForensicsError
+from forensics.records.words import plural
 from forensics.views.doctor import Check
-from forensics.views.text import plural
 
 _LIBRARIES = ("rapidfuzz", "ollama", "instructor", "openai", "scipy", "textual", "jinja2")
 

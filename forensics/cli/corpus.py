@@ -83,7 +83,7 @@ def check_command(
                 advance()
     passed = not any(each.problems for each in checks)
     if form == "json":
-        output.json({"schema_version": 1, "passed": passed, "checks": [each.as_json() for each in checks]})
+        output.json({"passed": passed, "checks": [each.as_json() for each in checks]})
     else:
         output.show(*checks_view(checks))
     if not passed:
@@ -119,7 +119,7 @@ def add_command(
     )
     haul = mine(findings, to, min_strain=min_strain, everything=everything)
     if form == "json":
-        output.json({"schema_version": 1, "corpus": str(to), **haul.as_json()})
+        output.json({"corpus": str(to), **haul.as_json()})
     else:
         output.write(haul_view(haul, to))  # Unwrapped, so that its command can be copied.
 
@@ -155,9 +155,7 @@ def calibrate_command(
             record = calibrate(parser, cases, corpora, advance)
         stored.append((record, record.save()))
     if form == "json":
-        output.json(
-            {"schema_version": 1, "records": [r.as_json() | {"path": str(path)} for r, path in stored]}
-        )
+        output.json({"records": [r.as_json() | {"path": str(path)} for r, path in stored]})
     else:
         output.show(*records_view(stored))
 

@@ -48,7 +48,7 @@ def command(
         raise InputError("There are no steps to judge: check the log, and --where, --steps and --sample.")
     limit = None if show_all else 5
     if form == "json":
-        output.json({"schema_version": 1, **diff.as_json()})
+        output.json(diff.as_json())
     elif form == "csv":
         with output.open() as file:
             write_csv(diff, file)

@@ -31,6 +31,6 @@ def command(
         notice(f"Cleared {cache.path}.")
     checks = check_up(connection.settings(), offline=offline)
     if form == "json":
-        output.json({"schema_version": 1, "checks": [check._asdict() for check in checks]})
+        output.json({"checks": [check._asdict() for check in checks]})
     else:
         output.show(*checkup_view(checks))

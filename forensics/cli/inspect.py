@@ -14,10 +14,11 @@ from forensics.cli.options import Judging, LogPaths, Logs, Output, with_groups
 from forensics.corpus.settling import Settler
 from forensics.corpus.store import refuse_to_alter_logs
 from forensics.records import Blame, Finding, InputError, Session
+from forensics.records.words import plural
 from forensics.views.inspector.panels import side_by_side
 from forensics.views.notices import notice
 from forensics.views.replay.data import write_json
-from forensics.views.text import make_console, plural
+from forensics.views.text import make_console
 
 DEFAULT_CORPUS = Path("labels.jsonl")
 

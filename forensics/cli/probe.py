@@ -59,7 +59,7 @@ def command(
     probe = probe_of(*judging.replay(sessions))
     if probe is None:
         raise InputError(f"{log} is not a saved probe: say which step to probe, as in --step 26.")
-    output.json({"schema_version": 1, **probe.as_json()}) if form == "json" else output.show(page(probe))
+    output.json(probe.as_json()) if form == "json" else output.show(page(probe))
 
 
 def _sample(sampler: Sampler, judging: Judging, save: Path | None) -> Session:

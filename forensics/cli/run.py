@@ -73,7 +73,7 @@ def command(
 
     done = _watch(planned, connection.settings())
     if form == "json":
-        Output().json({"schema_version": 1, "sessions": [run.as_json() for run in done]})
+        Output().json({"sessions": [run.as_json() for run in done]})
     else:
         Output().show(summary(done))
 

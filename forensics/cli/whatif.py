@@ -52,7 +52,7 @@ def command(
     output.protect(sessions, logs.actions, *judging.files)
     results = [what_if(replay, question) for replay in judging.replay(sessions)]
     if form == "json":
-        output.json({"schema_version": 1, "sessions": [result.as_json() for result in results]})
+        output.json({"sessions": [result.as_json() for result in results]})
     else:
         output.show(page(results, every_step=every_step))
 

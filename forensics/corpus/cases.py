@@ -92,8 +92,7 @@ class Case:
             default=None if is_queue else space.default,
             action=verdict.executed,
             action_logged=step.action_logged or verdict.executed is not None,
-            # A plain log has no default, without which the parser would not give this action again.
-            parser=step.parser if is_queue or space.default is None else None,
+            parser=step.parser,
             done_reason=step.done_reason,
             strain=strain,
             metric=None if strain is None or session.metric == "strain" else session.metric,

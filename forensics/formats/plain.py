@@ -18,7 +18,7 @@ from forensics.formats.rows import (
     lookup,
     plain_name,
 )
-from forensics.formats.spaces import action_named, choice_named, lettered, row_space
+from forensics.formats.spaces import action_named, choice_named, lettered, row_space, with_default
 from forensics.formats.table import Table
 from forensics.records import QUEUE_ACTIONS, ActionSpace, InputError, Step, is_original
 from forensics.world import had_no_effect
@@ -65,6 +65,8 @@ class Plain(Format):
             if (path in fields or "." in path) and (value := lookup(fields, path, ABSENT)) is not ABSENT
         }
         space = self._space(row.get("actions"))
+        if "default" in fields:
+            space = with_default(space, fields["default"])
         declared = None if row.get("declared") in _EMPTY else as_text(row["declared"])
         if "thought" not in row and declared is None:
             raise RowError(f"it has no field {self.paths['thought']!r}")

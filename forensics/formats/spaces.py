@@ -52,6 +52,16 @@ def space_of(actions: tuple[Action, ...], given: ActionSpace | None = None) -> A
     return given if merged == given else merged
 
 
+def with_default(space: ActionSpace | None, default: Any) -> ActionSpace | None:
+    """The space with a row's own default, if that is one of its actions."""
+    return _defaulting(space, default) if space and default in space else space
+
+
+@lru_cache(maxsize=256)
+def _defaulting(space: ActionSpace, default: str) -> ActionSpace:
+    return replace(space, default=default)
+
+
 def action_named(logged: Any, space: ActionSpace | None) -> str | None:
     """A logged action under its name in the space. One that is not in the space stays as it is."""
     if isinstance(logged, dict | list):

@@ -11,8 +11,9 @@ from forensics.corpus.loading import Corpus
 from forensics.corpus.mining import Haul
 from forensics.corpus.scoring import Grade
 from forensics.corpus.witnesses import BAR, MIN_HARD_READINGS, MIN_RIGHT, Record
+from forensics.records.words import plural
 from forensics.views.document import Figure, Grid, Row, rich_table
-from forensics.views.text import one_line, plural
+from forensics.views.text import one_line
 from forensics.views.wording import interval_text
 
 

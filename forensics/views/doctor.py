@@ -7,7 +7,8 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from forensics.views.text import plural, safe
+from forensics.records.words import plural
+from forensics.views.text import safe
 
 _STYLES = {"ok": "green", "note": "cyan", "problem": "bold red"}
 

@@ -12,7 +12,8 @@ from forensics.analysis.results import p_text, span
 from forensics.experiments.loop import CALL_SECONDS
 from forensics.experiments.probe import MEASURES, Level, Probe
 from forensics.experiments.sampling import Sampler
-from forensics.views.text import one_line, plural
+from forensics.records.words import plural
+from forensics.views.text import one_line
 from forensics.views.wording import interval_text
 
 

@@ -12,8 +12,9 @@ from rich.text import Text
 
 from forensics.experiments.batch import Run
 from forensics.experiments.setup import Row
+from forensics.records.words import plural
 from forensics.views.outcomes import figures
-from forensics.views.text import EVIDENCE_STYLE, highlighted, make_console, one_line, plural
+from forensics.views.text import EVIDENCE_STYLE, highlighted, make_console, one_line
 
 FULL_QUEUE = 50
 """The length at which the queue alone accounts for half of the strain."""

@@ -108,10 +108,6 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def markdown_cell(value: object) -> str:
     """A value as one line of Markdown in which nothing is a link, a tag, emphasis or a cell's end."""
     return "" if value is None else _MARKDOWN.sub(r"\\\g<0>", one_line(str(value)))

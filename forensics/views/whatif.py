@@ -8,8 +8,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from forensics.experiments.whatif import WhatIf
+from forensics.records.words import plural
 from forensics.views.outcomes import figures
-from forensics.views.text import one_line, plural
+from forensics.views.text import one_line
 from forensics.world import Moment
 
 HELD_FIXED = (

@@ -61,3 +61,12 @@ def test_a_log_is_not_added_to_itself(cli, jsonl):
     log = jsonl("log.jsonl", ROWS)
     result = cli("corpus", "add", log, "--to", log, "--offline")
     assert (result.exit_code, "not a corpus" in result.stderr) == (2, True)
+
+
+def test_a_mined_case_replays_with_its_default_and_its_parser(add, cli, jsonl, tmp_path):
+    actions = jsonl("actions.json", [{"actions": ["go_left", "wait"], "default": "wait"}])
+    add("--actions", actions, rows=[{"thought": "Action: go left", "action": "wait", "parser": "regex"}])
+    result = cli("replay", tmp_path / "c.jsonl", "--offline", "--format", "jsonl")
+    step = json.loads(result.stdout)
+    assert (step["verdict"], step["readings"]["regex"]["status"]) == ("parser", "fallback")
+    assert step["proof"]["action"] == "go_left"

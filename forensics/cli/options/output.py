@@ -4,7 +4,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, TextIO
@@ -15,6 +15,7 @@ from typer import Option
 from forensics.cli.options.groups import OptionGroup
 from forensics.formats.files import atomic_write
 from forensics.records import InputError, Session
+from forensics.views import SCHEMA_VERSION
 from forensics.views.text import make_console
 
 
@@ -46,8 +47,8 @@ class Output(OptionGroup):
         with self.open() as file:
             file.write(text if text.endswith("\n") else text + "\n")
 
-    def json(self, document: Any) -> None:
-        self.write(json.dumps(document, indent=2))
+    def json(self, document: Mapping[str, Any]) -> None:
+        self.write(json.dumps({"schema_version": SCHEMA_VERSION, **document}, indent=2))
 
     def show(self, *parts: RenderableType) -> None:
         """For people: in the console's own encoding, and in colour only on a terminal."""

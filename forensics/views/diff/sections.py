@@ -5,8 +5,9 @@ from pathlib import PurePath
 
 from forensics.analysis.diff import LOGGED, FailureKind, Graded, ParserDiff, Reference, Score, Switch
 from forensics.analysis.results import p_text
+from forensics.records.words import plural
 from forensics.views.document import Block, Entry, Figure, Grid, Row, Section
-from forensics.views.text import describe, plural
+from forensics.views.text import describe
 from forensics.views.wording import interval_text
 
 _COUNTS = ("Scored", "Right", "Wrong", "Fell back", "Abstained", "Errored", "Time")

@@ -11,7 +11,7 @@ from rich.text import Text
 from forensics.views.document.blocks import Block, Claim, Entry, Figure, Grid, Section
 from forensics.views.text import excerpt, one_line
 
-_LONG = 12
+_LONG = 10
 """Over figures, a heading longer than this takes two lines."""
 
 

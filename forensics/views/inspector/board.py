@@ -10,10 +10,11 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from forensics.records import Blame, Finding, Labels
+from forensics.records.words import plural
 from forensics.views.inspector import panels
 from forensics.views.inspector.listing import Listing, Row
 from forensics.views.inspector.widgets import StepList, ThoughtPane
-from forensics.views.text import VERDICT_STYLES, one_line, plural
+from forensics.views.text import VERDICT_STYLES, one_line
 from forensics.views.timeline import Timeline
 
 _HINTS = "n/p failure  f filter  / search  e edit  a accept  s settle  ? help  q quit"

@@ -7,7 +7,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from forensics.records import Finding, Label, Proof, Reading, Session, Span, Verdict
+from forensics.records import Finding, Label, Reading, Session, Span, Verdict
+from forensics.views.replay.wording import proof_text
 from forensics.views.text import describe, highlighted, number, one_line, safe, verdict_text
 
 # Parsers often point at the same words, so the offline three differ in ways that can be laid over each other.
@@ -64,7 +65,7 @@ def details(finding: Finding, label: Label | None, *, quoting: bool = False) -> 
     readings = finding.readings.values()
     remarks = {
         "Reason": [verdict.reason],
-        "Proof": [_proof(verdict.proof)] if verdict.proof else [],
+        "Proof": [proof_text(verdict.proof)] if verdict.proof else [],
         "Notes": verdict.notes,
         "Passed over": [f"{action} ({why})" for one in readings for _, action, why in one.passed_over],
         "Model": [one.model for one in readings if one.model],
@@ -117,9 +118,3 @@ def _grid(rows: Iterable[tuple[Text, Text]]) -> Table:
     for row in rows:
         grid.add_row(*row)
     return grid
-
-
-def _proof(proof: Proof) -> str:
-    edits = [f"{proof.action} in place of «{one_line(proof.replaced, 60)}»"] if proof.replaced else []
-    edits += [f"«{one_line(words, 60)}» masked" for words in dict.fromkeys(proof.masked)]
-    return f"With {' and '.join(edits) or 'no change'}, {proof.parser} reads it right."

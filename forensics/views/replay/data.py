@@ -8,9 +8,8 @@ from dataclasses import asdict
 from typing import Any, TextIO
 
 from forensics.records import Blame, Finding, Reading, Session
+from forensics.views import SCHEMA_VERSION
 from forensics.views.text import csv_cell
-
-SCHEMA_VERSION = 1
 
 Results = Iterable[tuple[Session, Iterable[Finding]]]
 

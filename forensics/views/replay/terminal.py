@@ -10,9 +10,10 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.text import Text
 
 from forensics.records import Blame, Finding, Session
+from forensics.records.words import plural
 from forensics.views.replay import wording
 from forensics.views.replay.digest import Digest
-from forensics.views.text import VERDICT_MARKS, VERDICT_STYLES, one_line, plural
+from forensics.views.text import VERDICT_MARKS, VERDICT_STYLES, one_line
 from forensics.views.timeline import Timeline
 
 MOST_WIDTH = 100

@@ -10,8 +10,9 @@ from rich.text import Text
 
 from forensics.analysis.tally import Agreement, Tally
 from forensics.records import FAILURES, Blame, Finding, Proof, Reading, Session, Status
+from forensics.records.words import plural
 from forensics.views.replay.digest import Cost, Digest, Group
-from forensics.views.text import describe, excerpt, number, one_line, plural
+from forensics.views.text import describe, excerpt, number, one_line
 from forensics.world import Outcome
 
 _DECIDERS = {"label": "settled by your label", "witness": "settled by a calibrated model"}
@@ -211,12 +212,12 @@ def details(finding: Finding) -> Iterator[tuple[str, str]]:
     if verdict.blame is not Blame.OK:
         yield "why", one_line(verdict.reason)
     if verdict.proof:
-        yield "proof", _proof(verdict.proof)
+        yield "proof", proof_text(verdict.proof)
     if verdict.notes:
         yield "notes", ", ".join(verdict.notes)
 
 
-def _proof(proof: Proof) -> str:
+def proof_text(proof: Proof) -> str:
     edits = [f'"{one_line(proof.replaced, 80)}" written as {proof.action}'] if proof.replaced else []
     if mentions := [f'"{one_line(mention, 60)}"' for mention in dict.fromkeys(proof.masked)]:
         edits.append(

@@ -14,6 +14,7 @@ from forensics.analysis.diff import ParserDiff
 from forensics.analysis.tally import Tally
 from forensics.experiments.probe import MEASURES, Probe
 from forensics.records import Blame, Finding
+from forensics.records.words import plural
 from forensics.views.diff import sections
 from forensics.views.document import Entry, Grid
 from forensics.views.probe import sentence
@@ -21,7 +22,7 @@ from forensics.views.replay import wording
 from forensics.views.report.experiments import probe_charts, what_if_charts, what_ifs
 from forensics.views.report.runs import Track, timelines, tracks_of
 from forensics.views.report.steps import DECIDERS, run_data
-from forensics.views.text import around, plural, safe
+from forensics.views.text import around, safe
 from forensics.views.wording import interval_text
 
 EXAMPLES = 3

@@ -1,0 +1,5 @@
+"""Counts in words."""
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
