@@ -85,7 +85,8 @@ def test_a_failure_fits_80_by_24_with_its_readings_reason_and_proof(drive):
         "parser (spelling)",
         "continue_normal (fallback)",
         "Reason",
-        "reads it",
+        "Proof",
+        "process_faster.",
         "q quit",
     ):
         assert part in shown
