@@ -152,7 +152,8 @@ TAIL = _compile(rf"""
     )
     |(?P<chosen>
         {_IS}(?:
-            (?:the |my |our )?{_ADVERB}?(?:best|right|correct|safest|wisest|optimal|most \w+)|(?:the|my|our) only
+            (?:the |my |our )?{_ADVERB}?(?:best|right|correct|safest|wisest|optimal|most \w+)
+            |(?:the|my|our) only
             |(?:the|my|our) (?:\w+ )?(?:way|answer|choice|pick|decision|move|call|action|command|one|winner)s?
             |chosen|selected|what {_WE}
         )
