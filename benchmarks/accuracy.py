@@ -14,9 +14,12 @@ from forensics.analysis.proportions import Rate
 from forensics.attribution import Examiner
 from forensics.backend import ModelSettings
 from forensics.corpus import Case, Grade, Score, open_corpora, score_parser, score_verdicts
+from forensics.corpus.calibration import calibration_cases
 from forensics.parsers import Parser
 from forensics.parsers.panel import assemble
 from forensics.records import Blame, Verdict
+
+HEADING = "| Replies | Verdicts right, of those decided | Decided |\n|---|---|---|"
 
 
 def share(rate: Rate) -> str:
@@ -34,22 +37,29 @@ def verdict_row(name: str, score: Score) -> str:
     return f"| {name} | {share(right)} | {share(Rate(len(decided), len(score.marks)))} |"
 
 
-def tables(cases: Sequence[Case], parsers: Sequence[Parser]) -> Iterator[str]:
-    offline = score_verdicts(cases)
-    yield "| Verdicts | Right, of those decided | Decided |\n|---|---|---|"
-    yield verdict_row("Offline", offline)
-    for source in dict.fromkeys(source_of(case) for case in cases):
-        yield verdict_row(f"- {source}", Score("", [m for m in offline.marks if source_of(m.case) == source]))
-    scores = [score_parser(parser, cases) for parser in parsers]
-    digests = {(score.name, getattr(m.given, "digest", None) or "") for score in scores for m in score.marks}
-    yield verdict_row(
-        "If the model could settle steps", score_verdicts(cases, Examiner(parsers, witnesses=digests))
-    )
-
+def parser_rows(cases: Sequence[Case], parsers: Sequence[Parser]) -> Iterator[str]:
     yield "\n| Parser | Right | Wrong | Fell back | Abstained | No reading |\n|---|---|---|---|---|---|"
-    for score in scores:
+    for parser in parsers:
+        score = score_parser(parser, cases)
         counts = " | ".join(str(score.rate(grade).hits) for grade in list(Grade)[1:])
         yield f"| `{score.name}` | {share(score.rate(Grade.RIGHT))} | {counts} |"
+
+
+def tables(cases: Sequence[Case], sample: Sequence[Case], parsers: Sequence[Parser]) -> Iterator[str]:
+    offline = score_verdicts(cases)
+    yield HEADING
+    yield verdict_row("All", offline)
+    for source in dict.fromkeys(source_of(case) for case in cases):
+        yield verdict_row(source, Score("", [m for m in offline.marks if source_of(m.case) == source]))
+    yield from parser_rows(cases, [parser for parser in parsers if not parser.uses_model])
+
+    yield f"\nWith the model, on {len(sample)} cases:\n\n{HEADING}"
+    anyone = {(one.name, one.read(sample[0].text, sample[0].space).digest or "") for one in parsers}
+    yield verdict_row("Offline", score_verdicts(sample))
+    yield verdict_row(
+        "Had the model been let settle steps", score_verdicts(sample, Examiner(parsers, witnesses=anyone))
+    )
+    yield from parser_rows(sample, parsers)
 
     for grade in (Grade.WRONG, Grade.UNDECIDED):
         kinds = Counter(mark.case.kind for mark in offline.marks if mark.grade is grade).most_common()
@@ -64,8 +74,10 @@ def source_of(case: Case) -> str:
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     options.add_argument("corpus", help="a file or a bundled name")
+    options.add_argument("--sample", type=int, help="how many cases to put to the model; default: all")
     options.add_argument("--offline", action="store_true", help="use only recorded readings")
     given = options.parse_args()
     [corpus] = open_corpora([given.corpus])
+    sample = calibration_cases([corpus], given.sample)
     settings = ModelSettings(warn=lambda message: print(message, file=sys.stderr))
-    print(*tables(corpus.cases, assemble(None, settings, offline=given.offline)), sep="\n")
+    print(*tables(corpus.cases, sample, assemble(None, settings, offline=given.offline)), sep="\n")
