@@ -22,7 +22,7 @@ HEADER = "thought,action\nI wait,pause_intake\n"
         ("log.json", bytes(range(256)), "binary"),
         ("log.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         ("log.eval", b"PK\x03\x04 and no more", "damaged archive"),
-        ("log.jsonl.gz", gzip.compress(LINE.encode() * 9)[:-9], "cut short"),
+        ("log.jsonl.gz", gzip.compress(LINE.encode() * 9, mtime=0)[:-9], "cut short"),
         ("log.json", "42", "row 1 .*not an object"),
         ("log.json", "[1, 2]", "row 1 .*not an object"),
         ("log.json", "Dear diary", "row 1 .*not valid JSON"),
