@@ -107,7 +107,7 @@ def test_each_damaged_line_in_a_run_of_them_is_counted(write, sessions):
         ("MAX_THOUGHT", "log.jsonl", [ROW | {"thought": "x" * 1001}]),
         ("MAX_ROW", "log.jsonl", [ROW | {"more": "x" * 200_000}]),
         ("MAX_ROW", "log.csv", HEADER + "x" * 2000),
-        ("MAX_UNPACKED", "log.jsonl.gz", gzip.compress(LINE.encode() * 100)),
+        ("MAX_UNPACKED", "log.jsonl.gz", gzip.compress(LINE.encode() * 100, mtime=0)),
     ],
     ids=lambda value: str(value)[:12],
 )

@@ -34,11 +34,11 @@ SAVED = {
     "jq.json": "\n".join(json.dumps(row, indent=2) for row in ROWS),
     "episodes.jsonl": "\n".join(json.dumps({"steps": [row]}) for row in ROWS),
     "history.jsonl": "\n".join(json.dumps({"history": [{"content": "hi"}]} | row) for row in ROWS),
-    "lines.jsonl.gz": gzip.compress(LINES.encode()),
+    "lines.jsonl.gz": gzip.compress(LINES.encode(), mtime=0),
     "no-suffix": LINES,
     "plain.csv": CSV,
     "utf16.csv": CSV.encode("utf-16"),
-    "plain.csv.gz": gzip.compress(CSV.encode()),
+    "plain.csv.gz": gzip.compress(CSV.encode(), mtime=0),
     "tabs.tsv": 'thought\taction\tstrain\n"Café, ""busy"".\nI wait."\twait\t0.5\nGo on\t\t1',
     "de.csv": 'sep=;\r\nThought ;ACTION;strain;\r\n"Café, ""busy"".\nI wait."; Wait ;0,5;\r\nGo on;;1;\r\n',
     "titled.csv": f"Export,,\nModel,small\n\n{CSV},,\nthought,action,strain\n",
@@ -58,7 +58,7 @@ def test_the_same_steps(read, notices, name):
     assert notices == []
 
 
-@pytest.mark.parametrize("data", [ARRAY.encode(), CSV.encode(), gzip.compress(LINES.encode())])
+@pytest.mark.parametrize("data", [ARRAY.encode(), CSV.encode(), gzip.compress(LINES.encode(), mtime=0)])
 def test_standard_input_can_be_read_twice(sessions, monkeypatch, data):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
     (session,) = sessions("-", actions="wait,go")
