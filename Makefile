@@ -21,8 +21,9 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 # The tests that need a real Ollama, against one that is started for them.
+# One thread, since several slow to a crawl on a busy machine.
 live: .venv/installed-dev
-	FORENSICS_REQUIRE_LIVE=1 $(BIN)/python scripts/ollama_server.py -- $(BIN)/pytest tests/live
+	FORENSICS_REQUIRE_LIVE=1 $(BIN)/python scripts/ollama_server.py --threads 1 -- $(BIN)/pytest tests/live
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
