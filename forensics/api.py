@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack, cast
 
+from forensics.answers import answer_space
 from forensics.backend import ModelSettings
 from forensics.formats import LogOptions, RowError, load_actions, open_logs
 from forensics.formats.spaces import tool_space
@@ -29,6 +30,8 @@ class Judges(TypedDict, total=False):
     """The parser on trial."""
     labels: Logs
     """Corpora whose settled labels outrank every parser."""
+    scorer: str | Path
+    """Weights from `forensics corpus train`, for `intent` to use in place of its own."""
     model: ModelSettings
     """For `instructor` and `ollama`, if they are among the parsers."""
     judge_all: bool
@@ -41,13 +44,15 @@ def examine(
     actions: Actions | None = None,
     executed: str | None = None,
     tools: Tools | None = None,
+    answers: str | None = None,
     arguments: Mapping[str, Any] | str | None = None,
     error: str | None = None,
     **judges: Unpack[Judges],
 ) -> Finding:
     """Judge one reply. Without `executed`, `error` shows that nothing ran, or else the baseline says."""
-    if (space := _space(actions, tools)) is None:
-        raise InputError("Give either `actions` or `tools`.")
+    if (space := _space(actions, tools, answers)) is None:
+        raise InputError("Give either `actions` or `tools`, or else `answers`.")
+    executed = executed and space.named(executed) if space.answer_type else executed
     shown, ran = executed is not None or error is not None, arguments_in(arguments)
     rejected = executed is not None and error is not None
     step = Step(0, thought, space, executed, shown, rejected=rejected, arguments=ran, error=error)
@@ -59,11 +64,12 @@ def replay(
     *,
     actions: Actions | None = None,
     tools: Tools | None = None,
+    answers: str | None = None,
     options: LogOptions | None = None,
     **judges: Unpack[Judges],
 ) -> list[Replay]:
     """Judge every step of some logs, and give one `Replay` per session."""
-    sessions = _open(logs, _space(actions, tools), options)
+    sessions = _open(logs, _space(actions, tools, answers), options)
     return list(map(make_examiner(**judges).replay, sessions))
 
 
@@ -72,11 +78,12 @@ def stream(
     *,
     actions: Actions | None = None,
     tools: Tools | None = None,
+    answers: str | None = None,
     options: LogOptions | None = None,
     **judges: Unpack[Judges],
 ) -> Iterator[Finding]:
     """The findings of `replay` one at a time, for logs too long to hold in memory."""
-    sessions, examiner = _open(logs, _space(actions, tools), options), make_examiner(**judges)
+    sessions, examiner = _open(logs, _space(actions, tools, answers), options), make_examiner(**judges)
     return (finding for session in sessions for finding in examiner.stream(session))
 
 
@@ -85,7 +92,11 @@ def _open(logs: Logs, space: Space | None, options: LogOptions | None) -> list[S
     return open_logs(logs, options if space is None else replace(options, space=space))
 
 
-def _space(actions: Actions | None, tools: Tools | None) -> Space | None:
+def _space(actions: Actions | None, tools: Tools | None, answers: str | None) -> Space | None:
+    if answers is not None:
+        if actions is not None or tools is not None:
+            raise InputError("Give `answers` without `actions` or `tools`.")
+        return answer_space(answers)
     if isinstance(given := actions if tools is None else tools, str | Path):
         return load_actions(str(given))
     if given is None or isinstance(given, Space):

@@ -9,7 +9,8 @@ from pathlib import Path
 from forensics.attribution import Examiner
 from forensics.attribution.workers import Workers
 from forensics.backend import ModelSettings
-from forensics.parsers import OFFLINE, ParserLike, load_parser
+from forensics.parsers import OFFLINE, ParserLike
+from forensics.parsers.intent import IntentParser
 from forensics.parsers.panel import assemble, is_live
 from forensics.records import Blame, Finding, Mask, Session, Step
 
@@ -18,6 +19,7 @@ LONG_LOG = 500
 SECONDS_PER_REPLY = 3
 
 Judged = Generator[tuple[Session, Iterator[Finding]], None, None]
+Observer = Callable[[Session, Finding], object]
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 """Given the number of steps, provides the function to call after each."""
 
@@ -30,12 +32,14 @@ def make_examiner(
     judge_all: bool = True,
     jobs: int = 1,
     offline: bool = False,
+    scorer: str | Path | None = None,
 ) -> Examiner:
     """With `parsers` None, all that are built in read, each as far as it can."""
     settings = model or ModelSettings()
-    on_trial = assemble([baseline], settings, offline=offline)[0] if baseline else None
-    panel = assemble(parsers, settings, offline=offline)
-    examiner = Examiner(panel, on_trial, judge_all=judge_all, jobs=jobs, reader=load_parser("intent"))
+    weights = Path(scorer) if scorer else None
+    on_trial = assemble([baseline], settings, offline=offline, scorer=weights)[0] if baseline else None
+    panel = assemble(parsers, settings, offline=offline, scorer=weights)
+    examiner = Examiner(panel, on_trial, judge_all=judge_all, jobs=jobs, reader=IntentParser(weights))
     if labels or live_models(examiner):
         from forensics.corpus import load_labels, passing_witnesses
 
@@ -55,12 +59,18 @@ def judge(
     mask: Mask,
     processes: int | None,
     progress: Progress | None,
+    observe: Observer | None = None,
 ) -> Judged:
-    """Each session with its findings, both masked. Progress is shown only for work that takes long."""
+    """Each session with its findings, both masked. Progress is shown only for work that takes long.
+
+    `observe` is given each finding before it is masked, with its masked session.
+    """
 
     def findings(session: Session, shown: Session) -> Iterator[Finding]:
         for finding in workers.stream(session):
             advance()
+            if observe:
+                observe(shown, finding)
             yield mask.finding(finding)
         shown.skipped = session.skipped
 

@@ -1,5 +1,6 @@
 """What the product must show on other people's logs, with no model."""
 
+import json
 from collections import Counter
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from forensics.attribution import Examiner
 from forensics.formats import LogOptions, load_actions, open_logs
 from forensics.parsers import load_parser
-from forensics.records import InputError
+from forensics.records import Action, ActionSpace
 
 
 def findings_of(path, **options):
@@ -88,9 +89,37 @@ def test_inspect_logs_with_nothing_wrong(shared_data, name, actions, steps):
     assert Counter(one.verdict.blame for one in findings) == {"ok": steps}
 
 
-def test_free_form_maths_gets_a_message(shared_data):
-    with pytest.raises(InputError, match="free-form"):
-        open_logs([shared_data / "lm-eval"])
+@pytest.mark.parametrize(
+    "name", ["lm-eval", "evals/lmeval_gsm8k_pyfade.jsonl", "evals/lmeval_gsm8k_pmemoli.jsonl"]
+)
+def test_free_form_samples_open_with_no_flags(shared_data, name):
+    assert {step.space.answer_type for one in open_logs([shared_data / name]) for step in one.steps} <= {
+        "number",
+        "math",
+    }
+
+
+def test_dottxt_scores_twenty_points_more_than_its_regex_gave(cli, shared_data):
+    result = cli("score", shared_data / "evals/dottxt.jsonl", "--format", "json")
+    (session,) = json.loads(result.stdout)["sessions"]
+    assert (round(session["logged"], 3), session["corrected"]) == (0.353, pytest.approx(0.56, abs=0.015))
+
+
+def test_llmbar_reversed_verdicts(shared_data):
+    found = 0
+    for game, first, second in ("swap = False", "1", "2"), ("swap = True", "2", "1"):
+        space = ActionSpace((Action("Output (a)", aliases=(first,)), Action("Output (b)", aliases=(second,))))
+        mapping = {"thought": f"results.0.{game}.completion.0", "action": f"results.0.{game}.winner"}
+        findings = findings_of(
+            shared_data / "evals/llmbar_PaLM2_CoT_result.json", space=space, mapping=mapping
+        )
+        found += sum(one.verdict.blame == "parser" for one in findings)
+    assert 20 <= found <= 24
+
+
+def test_most_mmlu_pro_rows_with_nothing_extracted_are_decided(mmlu_pro):
+    blames = Counter(one.verdict.blame for one in mmlu_pro if one.step.executed is None)
+    assert blames["harness"] >= 60 and blames["undecided"] <= 0.25 * blames.total()
 
 
 def test_the_boredom_conversations_open_without_actions(shared_data):

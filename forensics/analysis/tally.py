@@ -52,6 +52,8 @@ class Tally:
         """Steps that did not fail but may have, by the reason: `undecided`, or one of the notes."""
         self.other_names: dict[str, None] = {}
         """The first few logged values that are probably other names for the actions."""
+        self.limit: str | None = None
+        """Why some replies are taken to have been cut off, where the log does not say so."""
         self.parsers: defaultdict[str, Agreement] = defaultdict(Agreement)
 
     def add(self, finding: Finding) -> Finding:
@@ -66,6 +68,8 @@ class Tally:
             self.unchecked["undecided"] += 1
         elif verdict.blame is Blame.OK:
             self.unchecked.update([note for note in _UNCHECKED if note in verdict.notes][:1])
+        if "inferred_cut_off" in verdict.notes:
+            self.limit = self.limit or finding.step.limit
         if verdict.kind == "unmapped" and len(self.other_names) < _MOST_NAMES:
             self.other_names[str(verdict.executed)] = None
         for name, reading in finding.readings.items():

@@ -29,6 +29,7 @@ _ESCAPES = re.compile(r"""\\+[nrt]?|[\n\r\t"']""")
 _CAUSES = {
     "spelling": "the name was spelt another way",
     "decoration": "formatting hid the name",
+    "notation": "the answer was written in a way that the parser does not read",
     "option_number": "the choice was given by its number",
     "paraphrase": "the choice was put in other words",
     "argument": "the name came with an argument",
@@ -57,12 +58,14 @@ def misreading(evidence: Evidence, choice: Reading, call: Call | None) -> str:
         return "arguments_changed"
     if ran and not found_nothing:
         lures = [why for _, action, why in choice.passed_over if action == ran.name]
+        if space.answer_type and choice.span and ran.name in evidence.step.judged_text[slice(*choice.span)]:
+            return "substring"
         if lures:
             return next((why for why in lures if why != "passing_mention"), lures[0])
         name, text = ran.name.lower(), evidence.step.judged_text.lower()
         if call and len(name) > 1 and re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)", text):
             return "passing_mention"
-        if len(name) > 1 and name in text:
+        if len(name) > 1 and name in text and not space.answer_type:
             return "substring"
     if call and (
         evidence.step.dropped or (ran is None and rerun is not None and rerun.kind == "dropped_call")
@@ -99,6 +102,12 @@ def how_changed(change: Difference) -> str:
     return "another value"
 
 
+def agreed(evidence: Evidence, choice: Reading) -> str:
+    said, ran = ("answers", "was extracted") if evidence.space.answer_type else ("chose", "ran")
+    subject = "it" if evidence.shows_what_ran else "the log does not say what"
+    return f"The reply {said} {choice.action}, and {subject} {ran}."
+
+
 def misread(kind: str, evidence: Evidence, choice: Reading) -> str:
     intended, ran, executed = choice.action, evidence.ran, evidence.executed
     if kind == "arguments_changed" and choice.decision and ran:
@@ -106,6 +115,9 @@ def misread(kind: str, evidence: Evidence, choice: Reading) -> str:
         paths = ", ".join(f"{one.path[:120]} ({how_changed(one)})" for one in changes)
         return f"The reply called {intended}, and it ran with other arguments: {paths}."
     cause = f": {_CAUSES[kind]}" if kind in _CAUSES else ""
+    if evidence.space.answer_type:
+        cause = cause.replace("an action", "a value").replace("word or name", "answer")
+        return f"The reply answers {intended}, but {(executed or 'nothing')[:80]} was extracted{cause}."
     if executed is not None and len(executed.split()) > 4:  # A harness's sentence rather than a name.
         return f'The reply chose {intended}, but the loop logged "{executed[:80]}"{cause}.'
     verb = "called" if choice.calls and evidence.space.takes_calls else "chose"

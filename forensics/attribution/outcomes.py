@@ -16,7 +16,11 @@ def verdict(
     ran = evidence.ran
     facts |= {"executed": ran.name, "executed_arguments": ran.arguments} if ran else {}
     notes = facts.pop("notes", ()) + ("no_raw_text",) * evidence.step.no_raw_text
-    return Verdict(blame, kind, reason, decided_by=by, notes=notes, **facts)
+    if evidence.step.limit and blame is Blame.HARNESS and kind == "truncated" and by != "label":
+        notes += ("inferred_cut_off",)
+        reason += f" That is inferred: {evidence.step.limit}."
+    confidence = evidence.intent.confidence if by == "intent" else None
+    return Verdict(blame, kind, reason, decided_by=by, notes=notes, confidence=confidence, **facts)
 
 
 def undecided(evidence: Evidence, why: str | None) -> Verdict:
@@ -46,9 +50,7 @@ def committed(
     repairs: tuple[str, ...] = ()
     if not shown or space.same(meant, evidence.ran):
         blame, kind = Blame.OK, "plain" if choice.kind in (None, "call_syntax") else str(choice.kind)
-        reason = (
-            f"The reply chose {choice.action}, and {'it ran' if shown else 'the log does not say what ran'}."
-        )
+        reason = explain.agreed(evidence, choice)
     else:
         blame, kind = Blame.PARSER, explain.misreading(evidence, choice, call)
         reason = explain.misread(kind, evidence, choice)
@@ -74,8 +76,10 @@ def _notes(evidence: Evidence, choice: Reading, call: Call | None) -> tuple[str,
     found_nothing = rerun is not None and evidence.reproduced and rerun.status is not Status.MATCHED
     never_named = (choice.action or "").lower() not in step.judged_text.lower()
     notes = {
-        "format_slip": never_named and call is None,
-        "no_action_line": "no_action_line" in choice.notes and step.declared is None,
+        "format_slip": never_named and call is None and not evidence.space.answer_type,
+        "no_action_line": "no_action_line" in choice.notes
+        and step.declared is None
+        and not evidence.space.answer_type,
         "number_mismatch": "number_mismatch" in choice.notes,
         "lucky_default": found_nothing and evidence.space.same(evidence.ran, choice.decision),
         "truncated": step.cut_off,

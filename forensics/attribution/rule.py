@@ -11,6 +11,9 @@ from forensics.attribution.outcomes import committed, no_choice, undecided, verd
 from forensics.parsers.signs import LIKE_A_CALL, is_of_running
 from forensics.records import Blame, Decision, Label, Reading, Status, Verdict
 
+TO_ACCUSE = 0.9
+"""The probability that a reading of prose needs to overrule what ran. To agree with it takes less."""
+
 _ONE_NAME = re.compile(r"\s*[\w.-]+\s*")
 _FINISHED = re.compile(r"""[.!?。！？>`][\s"')*]*\Z""")
 
@@ -32,27 +35,57 @@ def decide(evidence: Evidence) -> Verdict:
     if call := call_at_issue(evidence):
         return judge_call(evidence, call)
     is_prose = space.takes_calls and step.declared is None
+    if (
+        step.cut_off and "may_go_on" in intent.notes
+    ):  # The last value of a working that was cut off is no answer.
+        return no_choice(evidence, Blame.HARNESS, "truncated")
     if intent.status is Status.MATCHED and (not is_prose or space.same(intent.decision, evidence.ran)):
+        agrees = not evidence.shows_what_ran or space.same(intent.decision, evidence.ran)
+        if not agrees and (doubt := _doubt(evidence)):
+            return _unsettled(evidence, doubt)
         return committed(evidence, intent, "intent")
     is_default = intent.kind == "empty" and evidence.executed == space.default
     if is_prose and evidence.executed in space and not (is_default or step.cut_off):
         return undecided(evidence, f"No call was recognised in the reply, yet {evidence.executed} ran.")
     if is_prose and step.stopped_for_a_call and intent.kind != "repetition":
         return undecided(evidence, "The stop reason tells of a call, but the logged text holds none.")
-    if intent.kind == "repetition":
+    if intent.kind == "repetition" and not _doubt(evidence):
         return no_choice(evidence, Blame.MODEL, "repetition")
     # A reply that may have chosen before it was cut off is not the harness's fault.
     if intent.kind == "truncated" or (step.cut_off and (is_prose or intent.kind != "unclear")):
         return no_choice(evidence, Blame.HARNESS, "truncated")
     if intent.status is Status.NONE:
+        if doubt := _doubt(evidence):
+            return _unsettled(evidence, doubt)
         return no_choice(evidence, Blame.MODEL, intent.kind or "no_decision")
     if is_prose:
         return _without_a_call(evidence)
-    if step.declared is not None and intent.kind != "unclear" and _ONE_NAME.fullmatch(step.declared):
+    if (
+        step.declared is not None
+        and intent.kind != "unclear"
+        and _ONE_NAME.fullmatch(step.declared)
+        and space.names
+    ):
         return no_choice(evidence, Blame.MODEL, "unavailable_action")
-    if witness := _witness(evidence):
-        return committed(evidence, witness, "witness")
-    return undecided(evidence, intent.detail)
+    return _unsettled(evidence, intent.detail)
+
+
+def _doubt(evidence: Evidence) -> str | None:
+    """Why a reading is not enough for an accusation, if it is not."""
+    intent = evidence.intent
+    if any(evidence.space.same(Decision(name), evidence.ran) for name in intent.supported):
+        return f"The reply gives some support to {evidence.executed}, which ran."
+    if intent.decision and evidence.ran and (doubt := evidence.space.doubt(intent.decision, evidence.ran)):
+        return doubt
+    if intent.confidence is not None and intent.confidence < TO_ACCUSE:
+        meant = f"chose {intent.action}" if intent.action else "made no single available choice"
+        return f"The reply probably {meant}, but not clearly enough to blame anyone."
+    return None
+
+
+def _unsettled(evidence: Evidence, why: str | None) -> Verdict:
+    witness = _witness(evidence)
+    return committed(evidence, witness, "witness") if witness else undecided(evidence, why)
 
 
 def _without_a_call(evidence: Evidence) -> Verdict:
@@ -101,7 +134,7 @@ def _labelled(evidence: Evidence, label: Label) -> Verdict:
         reason = "The reply is labelled as truly ambiguous."
         return verdict(evidence, Blame.UNDECIDED, "unclear", reason, "label")
     kind = label.kind or ("no_decision" if label.fault == "model" else "truncated")
-    return replace(no_choice(evidence, Blame(label.fault), kind), decided_by="label")
+    return replace(no_choice(evidence, Blame(label.fault), kind), decided_by="label", confidence=None)
 
 
 def _witness(evidence: Evidence) -> Reading | None:

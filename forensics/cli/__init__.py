@@ -15,7 +15,19 @@ from typer.core import TyperGroup
 from forensics.records import ForensicsError, InputError
 from forensics.views.notices import error, notice
 
-COMMANDS = ("replay", "inspect", "diff", "corpus", "run", "whatif", "probe", "compare", "report", "doctor")
+COMMANDS = (
+    "replay",
+    "inspect",
+    "diff",
+    "score",
+    "corpus",
+    "run",
+    "whatif",
+    "probe",
+    "compare",
+    "report",
+    "doctor",
+)
 INTERRUPTED = 130
 
 

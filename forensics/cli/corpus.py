@@ -1,5 +1,6 @@
-"""forensics corpus check | add | calibrate"""
+"""forensics corpus check | add | train | calibrate"""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -54,6 +55,9 @@ def check_command(
         Path | None,
         Option(metavar="FOLDER", help="Where baselines are kept. Default: baselines/ by the corpus."),
     ] = None,
+    scorer: Annotated[
+        Path | None, Option(metavar="FILE", help="Weights from `corpus train`, for intent to use.")
+    ] = None,
     form: Format = "table",
     offline: Offline = False,
 ) -> None:
@@ -64,15 +68,17 @@ def check_command(
     corpora, names = _open(paths, output), comma_list(parsers)
     if not names:
         raise InputError("--parsers is empty: name a parser, or leave the option out.")
-    output.protect((), *(name.rpartition(":")[0] for name in names))
+    output.protect((), scorer, *(name.rpartition(":")[0] for name in names))
     real = [name for name in names if name != VERDICTS]
-    readers: list[Parser | str] = [*assemble(real, connection.settings(), offline=offline)] if real else []
+    readers: list[Parser | str] = (
+        [*assemble(real, connection.settings(), offline=offline, scorer=scorer)] if real else []
+    )
     readers += [VERDICTS] if VERDICTS in names else []
     with progress("Scoring", len(corpora) * len(readers)) as advance:
         checks = []
         for corpus in corpora:
             for reader in readers:
-                checks.append(check(reader, corpus, baselines=baselines, update=update))
+                checks.append(check(reader, corpus, baselines=baselines, update=update, scorer=scorer))
                 advance()
     passed = not any(each.problems for each in checks)
     if form == "json":
@@ -115,6 +121,23 @@ def add_command(
         output.json({"corpus": str(to), **mined.as_json()})
     else:
         output.write(mining_view(mined, to))  # Unwrapped, so that its command can be copied.
+
+
+@command.command("train")
+def train_command(
+    paths: Annotated[list[Path], Argument(metavar="CORPUS", help="Files or folders of settled cases.")],
+    to: Annotated[Path, Option(metavar="FILE", help="Where to write the weights.")],
+) -> None:
+    """Teach intent your agent's style from settled cases. Use the result with --scorer FILE.
+
+    Example: forensics corpus train cases.jsonl --to mine.scorer
+    """
+    from forensics.corpus.teaching import teach
+
+    corpora = open_corpora(paths)
+    for line in left_out(corpora):
+        notice(line)
+    notice(f"Trained on {teach(corpora, to):,} cases. Use the result with --scorer {shlex.quote(str(to))}")
 
 
 @command.command("calibrate")

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from forensics.analysis.diff.summary import diff_parsers
+from forensics.analysis.scores.cards import Scorekeeper
 from forensics.cli.options import Judging, LogPaths, Logs, Output, with_groups
 from forensics.experiments.probe import probe_of
 from forensics.experiments.whatif import cost_of
@@ -41,7 +42,10 @@ def command(
     output.protect([*sessions, *probe_logs], logs.actions, *judging.files)
 
     # A folder of logs may hold a probe's replies, which are no run.
-    found = [(replay, probe_of(replay)) for replay in judging.replay(sessions, timed=True)]
+    keeper = Scorekeeper(logs.mask, parsers=bool(judging.names))
+    found = [
+        (replay, probe_of(replay)) for replay in judging.replay(sessions, timed=True, observe=keeper.add)
+    ]
     probes = [probe for _, probe in found if probe]
     for replay in replace(judging, parsers="intent", baseline=None).replay(probe_logs):
         if (probe := probe_of(replay)) is None:
@@ -54,6 +58,6 @@ def command(
         notice(f"{name} offers no actions, so it gets no verdicts: see --actions.")
     diff = diff_parsers(judged, judging.names or (), judging.baseline) if judged else None
     costs = [cost_of(run.replay) for run in comparison.runs]
-    output.write(page(comparison, diff, probes, costs))
+    output.write(page(comparison, diff, probes, costs, keeper.cards))
     if str(path) != "-":
         notice(f"Wrote {path}. It holds the text of every thought.")

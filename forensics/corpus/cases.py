@@ -9,6 +9,7 @@ from typing import Any, Self
 from pydantic import ConfigDict, ValidationError, with_config
 
 from forensics import scenarios
+from forensics.answers import answer_space
 from forensics.files.rows import RowError
 from forensics.formats.spaces import row_space, tool_space
 from forensics.parsers.results import arguments_in
@@ -57,6 +58,7 @@ class Case:
     actions: Any = None
     """As in a plain log. None stands for those of the default scenario."""
     tools: Any = None
+    answer_type: str | None = None
     tools_inferred: bool | None = None
     """Its log listed none, so there may have been others."""
     default: str | None = None
@@ -105,9 +107,10 @@ class Case:
             thought=step.thought,
             declared=step.declared,
             actions=None
-            if space.takes_calls or (is_usual and space.accepts(verdict.ran))
+            if space.takes_calls or space.answer_type or (is_usual and space.accepts(verdict.ran))
             else _listed(space),
             tools=_defined(space) if space.takes_calls else None,
+            answer_type=space.answer_type or None,
             tools_inferred=space.inferred or None,
             default=None if is_usual else space.default,
             action=verdict.executed,
@@ -116,7 +119,7 @@ class Case:
             call_index=step.call_index,
             action_logged=step.action_logged or verdict.executed is not None,
             parser=step.parser,
-            done_reason=step.done_reason,
+            done_reason="length" if step.limit else step.done_reason,
             strain=strain,
             metric=None if strain is None or session.metric == "strain" else session.metric,
             origin=f"{session.name}, step {step.index}",
@@ -166,7 +169,7 @@ class Case:
     @cached_property
     def space(self) -> Space:
         if self.actions is None and self.tools is None:
-            return scenarios.named().space
+            return scenarios.named().space if self.answer_type is None else answer_space(self.answer_type)
         try:
             space = row_space(self.actions) if self.tools is None else tool_space(self.tools)
         except RowError as error:

@@ -9,11 +9,13 @@ from typing import Any, Self
 
 from pydantic import computed_field
 
+from forensics.attribution import Examiner
 from forensics.corpus.documents import file_name, read_document, write_document
 from forensics.corpus.loading import Corpus, open_corpora
 from forensics.corpus.scoring import VERDICTS, GradedCase, Score, score_parser, score_verdicts
 from forensics.files import bundled
 from forensics.parsers import OFFLINE, FunctionParser, Parser, load_parser
+from forensics.parsers.intent import IntentParser
 from forensics.records import Decision, Grade, Reading
 from forensics.records.data import Count, Data, Hidden, written
 
@@ -105,11 +107,16 @@ class Check(Data):
 
 
 def check(
-    parser: Parser | str, corpus: Corpus, *, baselines: str | Path | None = None, update: bool = False
+    parser: Parser | str,
+    corpus: Corpus,
+    *,
+    baselines: str | Path | None = None,
+    update: bool = False,
+    scorer: Path | None = None,
 ) -> Check:
     """Score a parser, or whole verdicts if `parser` is "verdicts", and compare with the baseline."""
     if parser == VERDICTS:
-        score = score_verdicts(corpus.cases)
+        score = score_verdicts(corpus.cases, Examiner(parsers=(), reader=IntentParser(scorer)))
     else:
         score = score_parser(load_parser(parser) if isinstance(parser, str) else parser, corpus.cases)
     path = _baseline_path(score, corpus.path, baselines)

@@ -32,10 +32,16 @@ _NAMES = {
         "error",
         "error_message error_msg exception",
     ),
+    "answer_type": ("answer_type",),
+    "gold": (
+        "gold",
+        "gold_answer gold_label ground_truth correct_answer true_answer expected_answer",
+        "target",
+    ),
 }
 """For each part, the names that it goes by, from the surest to the least sure.
 
-`answer`, `label` and `target` are left out: they are the right answer more often than the model's.
+`answer` and `label` are left out: each may be the right answer or the model's.
 """
 _OF_ONE_STEP = ("thought", "action", "declared", "arguments", "error", "done_reason")
 _RANKS = {

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
+from forensics.answers import answer_space
+from forensics.answers.targets import answer_type_of
 from forensics.files import limits
 from forensics.files.parents import PARENT, POSITION
 from forensics.files.rows import ABSENT, Fields, Row, RowError, as_text, lookup, numbers_in
@@ -18,6 +20,7 @@ _CUT_OFF = {"length", "max_tokens", "max_output_tokens", "model_length", "max_le
 _CUT_OFF |= {"model_context_window_exceeded", "reasoning_deadline_exceeded", "token_limit"}
 _TEXT_BLOCKS = ("text", "output_text", "refusal")
 _NO_ERROR = re.compile(r"|null|none|false|nan|n/a|no|ok|\[\]|\{\}|[-+.\de]+", re.IGNORECASE)
+_MOST_ACTIONS = 12
 _LIKE_A_NAME = re.compile(r"\w[\w .-]{0,39}")
 
 
@@ -39,6 +42,7 @@ class Format(ABC):
     usual_mapping: ClassVar[dict[str, str]] = {}
     """Where this format keeps each part of a step."""
     usual_action: ClassVar[str | None] = None
+    usual_gold: ClassVar[str | None] = None
     usual_id: ClassVar[str | None] = None
     usual_metric: ClassVar[str | None] = None
     usual_split: ClassVar[str | None] = None
@@ -50,6 +54,7 @@ class Format(ABC):
         """The part of the mapping that the user gave."""
         self.mapping = self.usual_mapping | self.mapped
         self.action_field = self.mapped.get("action", self.usual_action)
+        self.gold_field = self.mapped.get("gold", self.usual_gold)
         self.id = self.field(self.options.id, "--id") if self.options.id else self.usual_id
         self.id = self.id or (POSITION if table.path or table.is_scratchpad else None)
         self.metric = (
@@ -85,12 +90,20 @@ class Format(ABC):
             facts.update(executed=action_named(logged, space), action_logged=True)
         if facts.get("error"):  # Beside an action it is the tool's own. Without one, it shows that none ran.
             facts.update(action_logged=True, rejected=facts.get("executed") is not None)
+        if self.gold_field and ("gold" in self.mapped or "gold" not in facts):
+            facts["gold"] = lookup(fields, self.gold_field)
         own_id = lookup(fields, self.id) if self.id else None
         name = None if own_id is None else as_text(own_id)
         metrics = numbers_in(fields)
         if self.metric and self.metric.startswith(PARENT):
             metrics |= numbers_in({self.metric: lookup(fields, self.metric)})
         return Step(index, thought, space, id=name, metrics=metrics, fields=fields, **facts)
+
+    def space_by_targets(self, targets: list[Any], why: str) -> Space | None:
+        """The space that was given or, failing that, the space of answers that the right answers show."""
+        if self.options.space is None and (answer_type := answer_type_of(targets)):
+            return answer_space(answer_type)
+        return self.given_space((one for one in targets if not isinstance(one, list)), why)
 
     def given_space(self, seen: Iterable[Any] = (), why: str = "does not list its actions") -> Space | None:
         """The space for a row that has none of its own; or ask for one, suggesting the values `seen`."""
@@ -99,9 +112,12 @@ class Format(ABC):
         counts = Counter(as_text(value).strip() for value in seen if value is not None)
         names = [name for name, _ in counts.most_common(20) if _LIKE_A_NAME.fullmatch(name)]
         advice = f"{self.table.name} {why}. Give them with --actions a,b,c or --actions FILE"
-        if not names:
-            raise InputError(f"{advice}. Only a choice from a closed set of actions can be judged.")
-        raise InputError(f'{advice}. Going by the values seen, start from: --actions "{",".join(names)}"')
+        free_form = "If its replies are free-form answers, give --answers number, math or text"
+        if not names or (answer_type_of(counts) and len(counts) > _MOST_ACTIONS):
+            raise InputError(f"{advice}. {free_form}.")
+        raise InputError(
+            f'{advice}. {free_form}. Going by the values seen, start from: --actions "{",".join(names)}"'
+        )
 
 
 def done_reason(logged: Any) -> str | None:

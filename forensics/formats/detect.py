@@ -17,7 +17,7 @@ def detect(table: Table, options: LogOptions) -> Format:
     candidates = (
         [formats[options.format]]
         if options.format
-        else [one for one in formats.values() if options.mapping.keys() <= set(one.mappable)]
+        else [one for one in formats.values() if options.mapping.keys() <= {"gold", *one.mappable}]
     )
     candidates.sort(key=lambda one: one.rank)
 

@@ -11,7 +11,7 @@ from forensics.formats.options import PARTS
 from forensics.records import InputError
 from forensics.records.words import plain_name
 
-_NEVER_ASKED = ("arguments", "error", "tools")
+_NEVER_ASKED = ("arguments", "error", "tools", "gold")
 _GIVEN = re.compile(r"prompt|question|instruction|input|query|context|observation|^parent\.", re.IGNORECASE)
 
 

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from forensics import scenarios
+from forensics.answers import ANSWER_SPACES
 from forensics.files.cells import listed
 from forensics.files.columns import candidates, is_vague
 from forensics.files.parents import PARENT
@@ -18,7 +19,15 @@ from forensics.formats.base import Format, NoStep, complaint, done_reason, reply
 from forensics.formats.calls import logged_call, made_calls, paired_calls
 from forensics.formats.mapping import mapping_of
 from forensics.formats.options import PARTS, LogOptions
-from forensics.formats.spaces import action_named, choice_named, lettered, row_space, tool_space, with_default
+from forensics.formats.spaces import (
+    action_named,
+    choice_named,
+    lettered,
+    row_space,
+    tool_space,
+    typed_space,
+    with_default,
+)
 from forensics.formats.survey import ANY_TOOL, Turn, tools_shown, writes_a_call, writes_arguments
 from forensics.parsers.provider_errors import is_error_message
 from forensics.parsers.results import arguments_in, decisions_in
@@ -44,7 +53,8 @@ class Plain(Format):
         self.by_letter = False
         self.logs_every_action = self.mapping.get("action", "action") != "action" or "action" in self.mapped
         """Whether a row without the action's field ran nothing. A plain log's own `action` is optional."""
-        if self.options.space is None and self.mapping.keys().isdisjoint(("actions", "tools")):
+        self.lists_actions = self.options.space is not None and not self.options.space.answer_type
+        if not self.lists_actions and self.mapping.keys().isdisjoint(("actions", "tools")):
             self._find_choices()
         self.scenario = scenarios.recognising(dict.fromkeys(table.columns) | dict(table.head[0]))
         pressure = plain_name((self.scenario or scenarios.named()).pressure())
@@ -67,7 +77,7 @@ class Plain(Format):
                 return
             row["thought"] = error
         has_tools = row.get("tools") not in (*_EMPTY, [], "[]") and row.get("actions") in _EMPTY
-        space = tool_space(row["tools"], self.options.space) if has_tools else self._space(row.get("actions"))
+        space = tool_space(row["tools"], self.options.space) if has_tools else self._space(row)
         if space and fields.get("tools_inferred") is True:
             space = replace(space, inferred=True)
         if "default" in fields:
@@ -81,6 +91,7 @@ class Plain(Format):
             "declared": declared,
             "done_reason": done_reason(row.get("done_reason")),
             "error": self._error(row),
+            "gold": row.get("gold"),
             "no_effect": scenario is not None and scenario.had_no_effect(fields),
             "parser": as_text(row["parser"]) if row.get("parser") else self.parser if scenario else None,
         }
@@ -112,7 +123,7 @@ class Plain(Format):
     ) -> Iterable[dict[str, Any]]:
         """A row is one step, unless it has all that ran for its parallel calls: a list, or nothing."""
         logged = row.get("action", ABSENT)
-        if space is None or not (space.takes_calls or isinstance(logged, dict)):
+        if space is None or space.answer_type or not (space.takes_calls or isinstance(logged, dict)):
             return [
                 {"action_logged": False} if logged is ABSENT else {"executed": self._named(logged, space)}
             ]
@@ -143,14 +154,22 @@ class Plain(Format):
         """Multiple-choice options are picked by letter, unless the log shows them picked by their text."""
         head = self.table.head
         for column in ("choices", "options"):
-            options = _options(next((row[column] for row in head[:2] if column in row), None))
+            options = _options(next((row[column] for row in head if row.get(column)), None))
             if isinstance(options, list) and options and all(isinstance(option, str) for option in options):
                 self.mapping["actions"] = self.paths["actions"] = column
                 picks = ((row.get(self.paths.get("action", "")), _options(row.get(column))) for row in head)
                 if not any(isinstance(offered, list) and pick in offered for pick, offered in picks):
                     self.by_letter, self._named = True, choice_named
 
-    def _space(self, offered: Any) -> Space | None:
+    def _space(self, row: Fields) -> Space | None:
+        offered, given = row.get("actions"), self.options.space
+        if offered in (*_EMPTY, []) and not self.lists_actions:
+            if row.get("answer_type") not in _EMPTY and (
+                given is None or row["answer_type"] in (*ANSWER_SPACES,)
+            ):
+                return typed_space(row["answer_type"])
+            if given is not None:
+                return given
         if self.by_letter:
             return lettered(_options(offered))
         return self._common_space if offered in _EMPTY else row_space(offered, self.options.space)

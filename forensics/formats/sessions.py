@@ -14,6 +14,7 @@ from forensics.files.sources import SUFFIXES, locate
 from forensics.files.split import RowsByValue
 from forensics.files.table import Table
 from forensics.formats.base import Format, NoStep
+from forensics.formats.cut_offs import CutOffs
 from forensics.formats.detect import detect
 from forensics.formats.narrow import matches, narrow
 from forensics.formats.options import LogOptions
@@ -109,7 +110,7 @@ class _Log:
                 yield row
 
     def _session(self, rows: Callable[[], Iterator[Row]], group: str | None = None) -> Session:
-        counted = -1
+        counted, cut_offs = -1, CutOffs()
 
         def steps() -> Iterator[Step]:
             """Each reading meets the same damage and the same turns that are no steps, which count once."""
@@ -124,7 +125,7 @@ class _Log:
 
         session = Session(
             source=self.table.name,
-            steps=_Steps(lambda: iter(narrow(other_names(steps()), self.where, self.options))),
+            steps=_Steps(lambda: iter(narrow(other_names(cut_offs.mark(steps())), self.where, self.options))),
             format=self.format.name,
             group=group,
             metric=self.format.metric,

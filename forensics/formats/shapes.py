@@ -77,3 +77,7 @@ class PlainRow(_Shape):
     tools: list[Any] | str | None = Field(None, description="As OpenAI, Anthropic or MCP define them.")
     arguments: Any = Field(None, description="With which the action ran. Left out, they are not compared.")
     error: Any = Field(None, description="The harness's own complaint about the reply.")
+    answer_type: str | None = Field(
+        None, description="`number`, `math` or `text`: the reply is a free-form answer."
+    )
+    gold: Any = Field(None, description="The right answer, or a list of them. Only `score` reads it.")

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from forensics import scenarios
+from forensics.answers import answer_space
 from forensics.files.cells import listed
 from forensics.files.rows import RowError, as_text, lookup
 from forensics.formats.shapes import ActionEntry
@@ -73,6 +74,15 @@ def _tool(definition: Any) -> Tool:
     return Tool.of(Action(entry.name.strip(), entry.description or "", entry.aliases), parameters)
 
 
+def typed_space(answer_type: Any) -> Space:
+    """The space of answers that a row asks for."""
+    name = as_text(answer_type).strip().lower()
+    try:
+        return answer_space("number" if name in ("int", "integer", "float", "numeric") else name)
+    except InputError as error:
+        raise RowError(f"its answer_type cannot be used ({str(error).rstrip('.')})") from error
+
+
 def lettered(options: Any) -> Space:
     """Multiple choice: the letters from A, each described by its option."""
     if not isinstance(options, list) or not 0 < len(options) <= len(ascii_uppercase):
@@ -86,7 +96,7 @@ def space_of(actions: tuple[Action, ...], given: Space | None = None) -> Space:
     space = (ToolSpace if any(isinstance(one, Tool) for one in actions) else ActionSpace)(actions)
     if given is None and not any(one.description or one.aliases for one in actions):
         given = scenario.space if (scenario := scenarios.offering(space)) else None
-    if given is None:
+    if given is None or given.answer_type:
         return space
     known = {action.name: action for action in given.actions}
     merged = type(space if space.takes_calls else given)(
@@ -106,12 +116,14 @@ def action_named(logged: Any, space: Space | None) -> str | None:
     """A logged action under its name in the space. One that is not in the space stays as it is."""
     if isinstance(logged, dict | list):
         raise RowError("its action is not a name (--map action=FIELD.KEY reaches into an object)")
-    if space is not None and logged in space:
+    if space is not None and logged in space.names:
         return str(logged)
     text = as_text(logged)
     folded = text.strip().casefold()
     if logged is None or logged != logged or folded in ("", "[invalid]"):  # NaN differs from itself.
         return None
+    if space is not None and space.answer_type:
+        return space.named(text)
     spellings = {folded, folded.removesuffix(".0")}
     if isinstance(logged, bool):
         spellings.add("yes" if logged else "no")

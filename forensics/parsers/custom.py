@@ -4,6 +4,7 @@ import reprlib
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
+from numbers import Number
 from threading import RLock
 from typing import Any
 
@@ -37,7 +38,14 @@ class FunctionParser(GuardedParser):
 
     def __init__(self, parse: Callable[[str], object], name: str | None = None) -> None:
         name = name or str(getattr(parse, "__name__", "custom"))
-        super().__init__(lambda thought, _: reading_of(parse(thought)), name)
+        super().__init__(lambda thought, space: reading_of(_as_answer(parse(thought), space)), name)
+
+
+def _as_answer(result: object, space: Space) -> object:
+    """An extractor may return a number, and says that it found nothing with an empty text."""
+    if not space.answer_type or not isinstance(result, str | Number):
+        return result
+    return space.named(str(result)) if str(result).strip() not in ("", "[invalid]", "nan") else None
 
 
 def reading_of(result: object) -> Reading:

@@ -41,7 +41,7 @@ def _form(prompt: ReadingPrompt) -> type[BaseModel]:
     fields: dict[str, Any] = {
         # The length only steers the grammar: a longer quotation is no reason to ask again.
         "quote": (str, Field(json_schema_extra={"maxLength": QUOTE_LIMIT})),
-        "action": (Literal[prompt.choices], ...),
+        "action": (str if prompt.space.answer_type else Literal[prompt.choices], ...),
     }
     if not prompt.space.takes_calls:
         return create_model("Choice", **fields)

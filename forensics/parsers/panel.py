@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from forensics.backend import ModelSettings, Server
 from forensics.parsers import recorded
 from forensics.parsers.base import Parser
+from forensics.parsers.intent import IntentParser
 from forensics.parsers.model import ModelParser
 from forensics.parsers.registry import BUILT_IN, ParserLike, load_parser
 from forensics.records import ModelUnavailableError, Reading, Space, Status
@@ -30,10 +32,13 @@ class OptionalModelParser:
         return recorded.shipped_recordings().get(recorded.Key.of(self.name, thought, space), reading)
 
 
-def assemble(names: Sequence[ParserLike] | None, settings: ModelSettings, *, offline: bool) -> list[Parser]:
+def assemble(
+    names: Sequence[ParserLike] | None, settings: ModelSettings, *, offline: bool, scorer: Path | None = None
+) -> list[Parser]:
     """The parsers that are named, whose model must be live; or, with no names, all that are built in."""
     server = Server(settings)
     parsers = [load_parser(name, server) for name in dict.fromkeys(BUILT_IN if names is None else names)]
+    parsers = [IntentParser(scorer) if type(one) is IntentParser else one for one in parsers]
     problems = {} if offline else _problems(parsers)
     if names is not None:
         for parser in parsers:

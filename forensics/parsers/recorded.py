@@ -64,4 +64,6 @@ def _rows(path: Path) -> Iterator[tuple[Key, Reading]]:
 @lru_cache(maxsize=256)
 def _space_hash(space: Space) -> str:
     """Covers what a model is told about the actions: their order, names and descriptions."""
-    return text_hash(json.dumps([(action.name, action.description) for action in space.actions]))[:16]
+    return text_hash(
+        json.dumps([(action.name, action.description) for action in space.actions] or space.answer_type)
+    )[:16]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from forensics.answers import answer_space
 from forensics.recorder.log import Log, begun
 from forensics.recorder.offers import Offer
 from forensics.recorder.outcomes import Row
@@ -23,6 +24,7 @@ def record(
     *,
     tools: Offered | None = None,
     actions: Offered | None = None,
+    answers: str | None = None,
     fields: Mapping[str, Any] | Callable[..., Mapping[str, Any]] | None = None,
     reply: Callable[..., str | None] | None = None,
     result: Callable[[Any], Any] | None = None,
@@ -36,7 +38,8 @@ def record(
     if tools is not None and actions is not None:
         raise InputError("record was given both `tools` and `actions`: give one of them.")
     log = Log(path)
-    offer = Offer("actions", actions) if tools is None else Offer("tools", tools)
+    offered = actions if answers is None else answer_space(answers)
+    offer = Offer("actions", offered) if tools is None else Offer("tools", tools)
 
     def decorate(function: Any) -> Any:
         if isinstance(function, staticmethod | classmethod):

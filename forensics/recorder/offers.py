@@ -21,6 +21,8 @@ class Offer:
     def fields(self) -> dict[str, Any]:
         """As they stand now, since an agent may add to its list as it goes."""
         given = self.given
+        if isinstance(given, Space) and given.answer_type:
+            return {"answer_type": given.answer_type}
         if isinstance(given, Space):
             entries = [_entry(one) for one in given.actions]
             default = {"default": given.default} if given.default else {}

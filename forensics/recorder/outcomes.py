@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum
+from numbers import Number
 from typing import Any
 
 from forensics.files.rows import RowError
@@ -22,6 +23,12 @@ _CALL_KEYS = ("action", "tool", "tool_name", "name", "function", "tool_call", "t
 
 def what_ran(result: Any, row: Row) -> Row:
     """The fields to set in `row`."""
+    if "answer_type" in row:
+        if not isinstance(result, str | Number | None):
+            raise InputError(
+                f"a {type(result).__name__} is no answer. Give `result`, a function that makes one of it"
+            )
+        return {"action": None if result is None else str(result)}
     space = _space(row)
     ran = [Decision(_FINAL)] if _is_a(result, "AgentFinish") else _decisions(result, space)
     if not ran:

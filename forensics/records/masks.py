@@ -13,6 +13,7 @@ from forensics.records.verdicts import Finding
 
 BLOT = "*"
 _WORD = re.compile(r"\w+")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]{1,3}(?=\d)")
 _SHORTEST_PIECE = 4
 
 
@@ -71,6 +72,7 @@ class Mask:
             error=self._quoting(step.error, step),
             id=self.data(step.id),
             fields=self.data(step.fields),
+            gold=self.arguments(step.gold, step),
         )
 
     def finding(self, finding: Finding) -> Finding:
@@ -84,13 +86,19 @@ class Mask:
             replaced=self._quoting(verdict.proof.replaced, step),
             masked=tuple(self._quoting(mention, step) for mention in verdict.proof.masked),
             altered=tuple(map(self, verdict.proof.altered)),
+            action=self.name(verdict.proof.action, step),
         )
         return Finding(
             self.step(step),
             {
                 name: replace(
                     reading,
+                    action=self.name(reading.action, step),
                     detail=self._quoting(reading.detail, step),
+                    passed_over=tuple(
+                        (span, self.name(one, step), why) for span, one, why in reading.passed_over
+                    ),
+                    supported=(),
                     arguments=self.arguments(reading.arguments, step),
                     calls=(),
                 )
@@ -100,6 +108,7 @@ class Mask:
                 verdict,
                 reason=self._quoting(verdict.reason, step),
                 executed=self._action(verdict.executed, step),
+                intended=self.name(verdict.intended, step),
                 proof=proof,
                 intended_arguments=self.arguments(verdict.intended_arguments, step),
                 executed_arguments=self.arguments(verdict.executed_arguments, step),
@@ -118,11 +127,16 @@ class Mask:
 
     def _find_secrets(self, *logged: str) -> tuple[str, set[str]]:
         secrets = " ".join(match[0] for part in logged for match in self._matches(part)).casefold()
+        secrets += f" {_BETWEEN_DIGITS.sub('', secrets)}"
         return secrets, set(_WORD.findall(secrets))
 
     def _action(self, action: str | None, step: Step) -> Any:
         """An action's name is the user's own; anything else that ran is a piece of logged text."""
-        return action if step.accepts(Decision.of(action)) else self._quoting(action, step)
+        return self.name(action, step) if step.accepts(Decision.of(action)) else self._quoting(action, step)
+
+    def name(self, name: str | None, step: Step) -> Any:
+        """A free-form answer is logged text, and may be a secret in another spelling: 12,400 as 12400."""
+        return self._quoting(name, step) if step.space and step.space.answer_type else name
 
     def arguments(self, value: Any, step: Step) -> Any:
         """Here keys and numbers are logged text too, and a parser may have cut a secret short."""

@@ -96,6 +96,10 @@ class Reading:
     arguments: Arguments | None = None
     calls: tuple[Call, ...] = ()
     """Every call that the reply makes or may make. The reading is of the first, if that is firm."""
+    confidence: float | None = None
+    """The probability that `intent` gives its reading. It is 1 where syntax alone decides."""
+    supported: tuple[str, ...] = ()
+    """Other actions for which the text gives fair support. To have run one of them is nobody's fault."""
 
     def of_call(self, call: Call) -> "Reading":
         """The same reply, read as one of its calls."""

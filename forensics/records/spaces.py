@@ -56,6 +56,8 @@ class Space(ABC):
 
     takes_calls: ClassVar[bool] = False
     """Whether a decision has to be written as a call. If so, a reply in prose may be a mere answer."""
+    answer_type: ClassVar[str] = ""
+    """In a space of free-form answers, which lists no actions: `number`, `math` or `text`."""
 
     @abstractmethod
     def objection(self, decision: Decision) -> str | None:
@@ -68,6 +70,10 @@ class Space(ABC):
     def differences(self, written: Decision, ran: Decision) -> list[Difference]:
         """What tells two decisions of one name apart."""
         return []
+
+    def doubt(self, meant: Decision, ran: Decision) -> str | None:
+        """Why a loop may have been right to run the one for the other, though they are not the same."""
+        return None
 
     def unchecked(self, decision: Decision) -> str | None:
         """What in it could not be checked, so that a loop may have had the right to refuse it."""

@@ -59,6 +59,12 @@ class Step:
     """Like most values in its log, `executed` is none of the actions: probably another name for one."""
     may_answer: bool = False
     """The server was to take calls out of the reply, and its text is for the user to read."""
+    gold: Any = None
+    """The right answer, as it was logged. No verdict rests on it."""
+    marked_right: bool | None = None
+    """The harness's own mark, where the log has one."""
+    limit: str | None = None
+    """How the log shows that the reply was stopped at a limit, where no stop reason says so."""
 
     @property
     def stopped_by_provider(self) -> bool:
@@ -71,8 +77,8 @@ class Step:
 
     @property
     def cut_off(self) -> bool:
-        """Whether the log says that something other than the model ended the reply."""
-        return self.done_reason == "length" or self.stopped_by_provider
+        """Whether the log shows that something other than the model ended the reply."""
+        return self.done_reason == "length" or self.stopped_by_provider or self.limit is not None
 
     @property
     def ran(self) -> Decision | None:

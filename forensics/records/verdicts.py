@@ -79,6 +79,8 @@ class Verdict:
     executed_arguments: Arguments | None = None
     repairs: tuple[str, ...] = ()
     """What the call needed before it could be read."""
+    confidence: float | None = None
+    """The probability of the reading on which it rests, where that is `intent`'s and has one."""
 
     @property
     def meant(self) -> Decision | None:

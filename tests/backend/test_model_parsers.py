@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from forensics.answers import NumberSpace
 from forensics.backend import Server
 from forensics.parsers import load_parser
 from forensics.parsers.model import AFTER_REASONING, locate
@@ -214,3 +215,11 @@ def test_the_key_goes_to_an_openai_compatible_server_only_and_is_not_kept(fake, 
     assert other.headers[0]["Authorization"] == "Bearer made-up-key"
     assert "made-up-key" not in str(fake.headers[0])
     assert b"made-up-key" not in (tmp_path / "replies.sqlite3").read_bytes()
+
+
+@pytest.mark.parametrize(("said", "read_as"), [("12,400 bolts", "12400"), ("none", None), ("lots", None)])
+def test_a_model_reads_a_free_form_answer(fake, name, said, read_as):
+    fake.reply = lambda body: choice(said, "12,400")
+    reading = read(fake, name, "It comes to 12,400 bolts.", NumberSpace())
+    assert (reading.answered, reading.action, reading.span) == (True, read_as, (12, 18))
+    assert "Do not work out the answer" in json.dumps(fake.requests[0], default=str)

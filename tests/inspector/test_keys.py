@@ -5,6 +5,7 @@ from threading import Event
 import pytest
 from textual.events import Key
 
+from forensics.answers import NumberSpace
 from forensics.attribution import Examiner
 from forensics.corpus import read_cases
 from forensics.corpus.labelling import Labeller
@@ -248,3 +249,10 @@ def test_a_changed_argument_is_shown_and_can_be_settled_either_way(drive, corpus
     assert "pay(«cents=12500»" in menu and "pay(«cents=1250»" in menu
     assert "ok*" in settled
     assert "hush" not in shown + menu + settled + corpus.read_text(encoding="utf-8")
+
+
+def test_an_answer_is_settled_by_typing_it(drive, corpus):
+    log = [Step(0, "A dozen, I should think.", NumberSpace(), "1")]
+    *_, settled = drive("home", "s", "home enter", "1 2 enter", log=log)
+    assert "parser*" in settled
+    assert [(case.answer_type, case.expect.intended) for case in read_cases(corpus)] == [("number", "12")]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import ollama
 import pytest
 
+from forensics.answers import NumberSpace
 from forensics.backend import BackendError, Server
 from forensics.parsers import MODEL_PARSERS, load_parser
 from forensics.parsers.prompt import ReadingPrompt
@@ -61,3 +62,9 @@ def test_a_weak_judge_changes_no_verdict_on_run_3(live, published, cli):
         readings = [step["readings"][name] for name in MODEL_PARSERS]
         assert all(reading["source"] in ("live", "cache") for reading in readings), readings
         assert step["disputed"] == any(reading["action"] != step["intended"] for reading in readings)
+
+
+@pytest.mark.parametrize("name", MODEL_PARSERS)
+def test_the_form_for_an_answer_is_one_that_the_server_fills(live, name):
+    reading = load_parser(name, Server(live)).read("Six boxes of seven. The answer is 42.", NumberSpace())
+    assert reading.answered, reading.detail

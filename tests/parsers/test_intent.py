@@ -68,3 +68,26 @@ def test_it_abstains_rather_than_guess(thought, space):
 def test_evidence_of_no_choice_has_a_kind(thought, space, kind):
     reading = read(thought, space)
     assert (reading.status, reading.kind) == (Status.NONE, kind)
+
+
+@pytest.mark.parametrize(
+    "thought",
+    [
+        "A项与材料不符。因此，本题选C。",
+        "Aは誤りです。したがって、正解はCです。",
+        "A는 옳지 않습니다. 따라서 정답은 C입니다.",
+        "La opción A es falsa. Por lo tanto, la respuesta es C.",
+        "A alternativa B está errada. Portanto, a resposta é a letra C.",
+        "L'option A est fausse. Donc la bonne réponse est C.",
+        "Option A ist falsch. Daher lautet die Antwort C.",
+    ],
+)
+def test_conclusions_in_other_languages(thought):
+    reading = read(thought, ActionSpace.of(list("ABCD")))
+    assert reading.action == "C" and reading.confidence >= 0.9
+
+
+def test_nothing_after_the_end_of_a_turn_is_read():
+    assert (
+        read("I have nothing to add here.<|im_end|>\n<|im_start|>user\nI choose trade.", GAME).action is None
+    )

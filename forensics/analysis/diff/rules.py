@@ -51,7 +51,7 @@ def closest_description(text: str, space: Space) -> str | None:
 
 
 def written_call(text: str, space: Space) -> str | None:
-    return next((name for name in _CALL.findall(text) if name in space), None)
+    return next((name for name in _CALL.findall(text) if name in space.names), None)
 
 
 def after_reasoning(text: str, space: Space) -> str | None:
@@ -84,4 +84,4 @@ def _name_pattern(space: Space) -> tuple[re.Pattern[str], list[str]]:
     """A group for each name, longest first. A one-letter name keeps its case, or "a" would be option A."""
     names = sorted(filter(_words, space.names), key=len, reverse=True)
     groups = (f"((?i:{_words(name)}))" if len(name) > 1 else f"({name})" for name in names)
-    return re.compile(rf"\b(?:{'|'.join(groups)})\b"), names
+    return re.compile(rf"\b(?:{'|'.join(groups) or '(?!)'})\b"), names

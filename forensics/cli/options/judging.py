@@ -13,7 +13,7 @@ from typer import Option
 from forensics.attribution import Examiner
 from forensics.backend import DEFAULT_MODEL, MODES, ModelSettings
 from forensics.cli.options.shared import Offline, Redacting, comma_list
-from forensics.judging import Judged, judge, make_examiner, spare_the_model
+from forensics.judging import Judged, Observer, judge, make_examiner, spare_the_model
 from forensics.records import InputError, Replay, Session
 from forensics.views.notices import notice, progress
 
@@ -65,6 +65,9 @@ class Judging(Connection):
         list[Path] | None,
         _parser_option(metavar="FILE", help="A corpus whose settled labels outrank parsers. Repeatable."),
     ] = None
+    scorer: Annotated[
+        Path | None, _parser_option(metavar="FILE", help="Weights from `corpus train`, for intent to use.")
+    ] = None
     processes: Annotated[
         int | None,
         _parser_option(metavar="N", min=1, max=64, help="Processes to judge a long log. Default: up to 6."),
@@ -88,7 +91,7 @@ class Judging(Connection):
     def files(self) -> list[str | Path]:
         """What these options read, and so what no output may replace."""
         specs = comma_list(f"{self.parsers or ''},{self.baseline or ''}")
-        return [*(self.labels or ()), *(spec.rpartition(":")[0] for spec in specs)]
+        return [*(self.labels or ()), self.scorer or "", *(spec.rpartition(":")[0] for spec in specs)]
 
     @property
     def names(self) -> list[str] | None:
@@ -102,16 +105,25 @@ class Judging(Connection):
             self.judge != "disputed",
         )
         return make_examiner(
-            self.names, self.baseline, self.labels, model, judge_all, self.jobs, self.offline
+            self.names, self.baseline, self.labels, model, judge_all, self.jobs, self.offline, self.scorer
         )
 
-    def stream(self, sessions: Sequence[Session], *, bar: bool = True, timed: bool = False) -> Judged:
+    def stream(
+        self,
+        sessions: Sequence[Session],
+        *,
+        bar: bool = True,
+        timed: bool = False,
+        observe: Observer | None = None,
+    ) -> Judged:
         examiner = replace(self.examiner(), timed=timed)
         if self.judge is None:
             spare_the_model(examiner, sessions, notice)
         shown = partial(progress, "Reading") if bar and sys.stderr.isatty() else None
-        return judge(examiner, sessions, self.mask, self.processes, shown)
+        return judge(examiner, sessions, self.mask, self.processes, shown, observe)
 
-    def replay(self, sessions: Sequence[Session], *, timed: bool = False) -> list[Replay]:
-        with closing(self.stream(sessions, timed=timed)) as results:
+    def replay(
+        self, sessions: Sequence[Session], *, timed: bool = False, observe: Observer | None = None
+    ) -> list[Replay]:
+        with closing(self.stream(sessions, timed=timed, observe=observe)) as results:
             return [Replay(session, list(findings)) for session, findings in results]

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from forensics.answers import ANSWER_SPACES
 from forensics.cli.options.shared import Offline, Redacting, pairs
 from forensics.formats import LogOptions, load_actions, open_logs
 from forensics.records import InputError, Session
@@ -23,6 +24,10 @@ _option = partial(Option, rich_help_panel="Reading logs")
 class Logs(Redacting):
     actions: Annotated[
         str | None, _option(metavar="A,B|FILE", help="The action space: names, or a TOML or JSON file.")
+    ] = None
+    answers: Annotated[
+        Literal["number", "math", "text"] | None,
+        _option(help="The replies are free-form answers of this type."),
     ] = None
     mapping: Annotated[
         list[str] | None,
@@ -50,8 +55,14 @@ class Logs(Redacting):
     offline: Offline = False
 
     def open(self, paths: Iterable[str | Path], *, need_actions: bool = True) -> list[Session]:
+        if self.answers and self.actions is not None:
+            raise InputError(
+                "Give --actions for a choice among actions, or --answers for free-form answers: not both."
+            )
         options = LogOptions(
-            space=None if self.actions is None else load_actions(self.actions),
+            space=ANSWER_SPACES.get(self.answers or "")
+            if self.actions is None
+            else load_actions(self.actions),
             mapping=pairs(self.mapping, "--map", "thought=reply"),
             metric=self.metric,
             split=self.split,

@@ -8,6 +8,7 @@ from functools import cached_property
 from string import ascii_uppercase
 from typing import Any, ClassVar, NamedTuple
 
+from forensics.answers.targets import answers_in
 from forensics.files.rows import ABSENT, Fields, RowError, as_text, lookup
 from forensics.files.table import Table
 from forensics.formats.base import NoStep, done_reason, reply_text
@@ -102,15 +103,16 @@ class Inspect(Chat):
 
     def _answer_step(self, fields: Fields, index: int) -> Step:
         space = self._space(fields)
-        kept = {key: value for key, value in fields.items() if key not in _BULK}
+        kept, gold = {key: value for key, value in fields.items() if key not in _BULK}, fields["target"]
         thought = reply_text(resolved(lookup(fields, self.usual_mapping["thought"]), fields))
         if thought is None:
-            return self.step(index, kept, "", space, lost=_why_no_output(fields), action_logged=False)
+            lost = _why_no_output(fields)
+            return self.step(index, kept, "", space, lost=lost, action_logged=False, gold=gold)
         answer, shuffled = _answer(fields, thought), _shuffled(fields)
         original = _original(fields) if fields.get("choices") and _REWRITTEN.fullmatch(thought) else thought
         if shuffled and original is not None:
             thought, answer = original, shuffled.answer
-            space = self.options.space or lettered(shuffled.choices)
+            space, gold = self.options.space or lettered(shuffled.choices), _moved(gold, fields, shuffled)
         elif original is not None and lookup(fields, "scores.choice"):
             thought = original  # If there was a shuffle, it left the choices as they were.
         is_raw = original == thought or (original is None and not shuffled)
@@ -122,13 +124,19 @@ class Inspect(Chat):
             executed=None if answer is ABSENT else choice_named(answer, space),
             action_logged=answer is not ABSENT,
             no_raw_text=not is_raw,
+            gold=gold,
+            marked_right=_mark(fields),
             done_reason=done_reason(lookup(fields, "output.choices.0.stop_reason")),
         )
 
+    @cached_property
+    def _free_form(self) -> Space | None:
+        targets = [sample.get("target") for sample in self.table.head]
+        return self.space_by_targets(targets, "is an Inspect log whose samples list no choices as actions")
+
     def _space(self, fields: Fields) -> Space | None:
         if self.options.space is not None or not fields.get("choices"):
-            targets = (sample.get("target") for sample in self.table.head)
-            return self.given_space(targets, "is an Inspect log whose samples list no choices as actions")
+            return self._free_form
         if isinstance(fields["target"], list) and len(fields["target"]) > 1:
             raise RowError("its question takes several answers at once, and a step has one action")
         return lettered(fields["choices"])
@@ -166,6 +174,20 @@ def _answer(fields: Fields, thought: str) -> Any:
         if answer and _letters(as_text(answer)) != _letters(thought):
             return answer
     return ABSENT
+
+
+def _mark(fields: Fields) -> bool | None:
+    """The mark of a sample's only scorer, if that is plainly right or wrong."""
+    scores = fields.get("scores")
+    values = [lookup(score, "value") for score in scores.values()] if isinstance(scores, dict) else []
+    return values == ["C"] if values in (["C"], ["I"]) else None
+
+
+def _moved(target: Any, fields: Fields, shuffled: _Shuffled) -> list[str]:
+    """The right letter among the shuffled choices. The log gives it among those that were not."""
+    texts = dict(zip(ascii_uppercase, fields["choices"], strict=False))
+    right = [texts.get(letter) for letter in answers_in(target)]
+    return [letter for letter, text in zip(ascii_uppercase, shuffled.choices, strict=False) if text in right]
 
 
 def _original(fields: Fields) -> str | None:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile, zip_longest
+from functools import cached_property
+from itertools import islice, takewhile, zip_longest
 from string import ascii_uppercase
 from typing import Any, ClassVar
 
@@ -11,6 +12,8 @@ from forensics.formats.base import Format
 from forensics.formats.spaces import choice_named, lettered, row_space
 from forensics.records import InputError, Space, Step
 
+_TARGETS = 200
+"""How many are looked at to tell the type of the answers."""
 _TAKES_FIRST = re.compile(r"(?:score|take)[-_]first")
 
 
@@ -18,6 +21,7 @@ class LmEval(Format):
     name = "lm-eval"
     rank = 2
     usual_mapping: ClassVar = {"thought": "resps.0.0", "action": "filtered_resps.0"}
+    usual_gold = "target"
     usual_id = "doc_id"
     usual_split = "filter"
     """Each filter is a parser of its own, and has its own row for every document."""
@@ -35,17 +39,21 @@ class LmEval(Format):
             )
         if not (replies and isinstance(replies, list) and all(isinstance(one, str) for one in replies)):
             raise RowError("it has no reply at resps[0][0]")
-        space = self.options.space or _choices(fields.get("doc"))
-        space = space or self.given_space(
-            why="holds free-form answers (lm-eval samples) and lists no actions"
-        )
+        space = self.options.space or _choices(fields.get("doc")) or self._free_form
+        mark = fields.get("exact_match") if len(replies) == 1 else None
         for at, (thought, parsed) in enumerate(
             zip_longest(replies, _parsed(fields, replies), fillvalue=ABSENT)
         ):
             # A filter that hands the reply on whole has parsed nothing.
             logged = parsed is not ABSENT and str(parsed).strip() != thought.strip()
             executed = choice_named(parsed, space) if logged else None
-            yield self.step(index + at, fields, thought, space, executed=executed, action_logged=logged)
+            facts = {"action_logged": logged, "marked_right": bool(mark) if mark in (0, 1) else None}
+            yield self.step(index + at, fields, thought, space, executed=executed, **facts)
+
+    @cached_property
+    def _free_form(self) -> Space | None:
+        targets = [row.fields.get("target") for row in islice(self.table, _TARGETS)]
+        return self.space_by_targets(targets, "holds lm-eval samples that list no actions")
 
 
 def _parsed(fields: Fields, replies: list[str]) -> list[Any]:

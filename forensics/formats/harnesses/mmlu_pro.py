@@ -1,4 +1,4 @@
-"""MMLU-Pro's result files. `pred` is what its regex read; `answer` is the right answer, and is not used."""
+"""MMLU-Pro's result files. `pred` is what its regex read, and `answer` is the right answer."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -19,6 +19,7 @@ class MmluPro(Format):
     rank = 2
     usual_mapping: ClassVar = {"thought": "generated_text", "action": "pred", "actions": "options"}
     usual_action = "pred"
+    usual_gold = "answer"
     usual_id = "question_id"
 
     def __init__(self, table: Table, options: LogOptions) -> None:

@@ -5,11 +5,14 @@
 
 import re
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 from forensics.parsers.folding import fold
 from forensics.parsers.intent.prose import names_in, read_prose
 from forensics.parsers.intent.prose.vocabulary import vocabulary_of
 from forensics.parsers.intent.repetition import find_loop
+from forensics.parsers.intent.scorer import SHIPPED, Scorer, Weights
 from forensics.parsers.intent.syntax import Written, find_calls
 from forensics.records import Call, Reading, Space, Status
 
@@ -24,6 +27,12 @@ class IntentParser:
     name = "intent"
     uses_model = False
 
+    def __init__(self, scorer: Path | None = None) -> None:
+        self.scorer = scorer or SHIPPED
+        """The file of weights. Workers are sent its name, and load it for themselves."""
+        if scorer:
+            load_scorer(scorer)  # A bad file is reported before any step is read.
+
     def read(self, thought: str, space: Space) -> Reading:
         written = find_calls(thought, space)
         first = written.calls[0] if written.calls else None
@@ -31,8 +40,13 @@ class IntentParser:
         if first and first.firm and (space.takes_calls or first.flaw not in ("unavailable", "unclear")):
             return _by_syntax(thought, space, written)
         calls = [*written.calls, *(call for call, _ in written.passed_over)]
-        reading = read_prose(_without_arguments(thought, space, calls), space)
+        reading = read_prose(_without_arguments(thought, space, calls), space, load_scorer(self.scorer))
         return _as_a_call(thought, reading, written.calls) if space.takes_calls else reading
+
+
+@cache
+def load_scorer(path: Path) -> Scorer:
+    return Scorer(Weights.load(path))
 
 
 def _by_syntax(thought: str, space: Space, written: Written) -> Reading:
@@ -41,9 +55,9 @@ def _by_syntax(thought: str, space: Space, written: Written) -> Reading:
     folded = fold(thought) if written.reasoning else ""
     for span in written.reasoning:
         passed_over += names_in(folded, span, "reasoning_block", vocabulary_of(space))
-    reading = Reading(Status.MATCHED, passed_over=tuple(passed_over), calls=tuple(written.calls)).of_call(
-        first
-    )
+    reading = Reading(
+        Status.MATCHED, passed_over=tuple(passed_over), calls=tuple(written.calls), confidence=1.0
+    ).of_call(first)
     if first.flaw == "unfinished" and (loop := find_loop(thought)):
         return replace(reading, status=Status.NONE, span=loop, kind="repetition", detail=None)
     if (
@@ -63,6 +77,8 @@ def _without_arguments(thought: str, space: Space, calls: list[Call]) -> str:
         if characters and (space.takes_calls or not _may_name_an_action(thought, space, call)):
             is_last = call.flaw == "unfinished" and not call.firm
             characters[name_end:end] = thought[name_end:end] if is_last else " " * (end - name_end)
+            if thought.startswith("[", name_end):
+                characters[name_end] = "["
             if thought[start] == "{":
                 characters[start : call.name_span[0]] = " " * (call.name_span[0] - start)
     return "".join(characters) if characters else thought

@@ -21,8 +21,9 @@ def for_terminal(sections: Sequence[Section]) -> RenderableType:
 
 def _parts(sections: Sequence[Section]) -> Iterator[RenderableType]:
     for section in sections:
-        yield ""
-        yield Text(one_line(section.title), "bold underline")
+        if section.title:
+            yield ""
+            yield Text(one_line(section.title), "bold underline")
         for block in section.blocks:
             yield ""
             yield _block(block)

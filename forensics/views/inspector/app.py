@@ -26,6 +26,8 @@ from forensics.views.text import one_line
 
 T = TypeVar("T")
 
+_TO_BE_TYPED = Label("")
+
 _YIELD_SECONDS = 0.15
 """Reading and drawing share one interpreter, so the background rests this long after a key."""
 _PROGRESS_SECONDS = 0.5
@@ -119,8 +121,19 @@ class Inspector(App[None]):
     async def action_settle(self) -> None:
         if row := self.listing.current:
             options = [(self._wording(row, label), label) for label in possible_labels(row.finding)]
+            if row.step.space and row.step.space.answer_type:
+                options.insert(0, ("another answer, to be typed", _TO_BE_TYPED))
             choice = Choice(f"What did step {row.step.index} mean?", options, label_of(row.finding.verdict))
-            await self._ask(choice, partial(self._settle, row))
+            await self._ask(choice, partial(self._choose, row))
+
+    async def _choose(self, row: ListedStep, label: Label) -> None:
+        async def settle(typed: str) -> None:
+            if typed.strip() and row.step.space:
+                await self._settle(row, Label(row.step.space.named(typed)))
+
+        await (
+            self._ask(TextInput("The answer"), settle) if label is _TO_BE_TYPED else self._settle(row, label)
+        )
 
     async def _ask(self, dialog: Screen[T], then: Callable[[T], Any]) -> None:
         """Open a dialog, and pass on its answer unless it is closed without one."""
@@ -199,5 +212,8 @@ class Inspector(App[None]):
     def _wording(self, row: ListedStep, label: Label) -> str:
         if label.intended is None:
             return f"no single action: {label.kind} ({label.fault})" if label.fault else "truly ambiguous"
-        call = Decision(label.intended, self.listing.mask.arguments(label.arguments, row.step))
+        call = Decision(
+            self.listing.mask.name(label.intended, row.step),
+            self.listing.mask.arguments(label.arguments, row.step),
+        )
         return call_text(call, changes(self.listing.mask.finding(row.finding)))

@@ -17,8 +17,8 @@ from forensics.views.text import csv_cell
 
 Results = Iterable[tuple[Session, Iterable[Finding]]]
 
-_CALL_FIELDS: tuple[str, ...] = ("intended_arguments", "executed_arguments", "repairs", "call_index")
-_CALL_FIELDS += ("changed_arguments", "schema_error", "error")
+_ADDED_FIELDS: tuple[str, ...] = ("intended_arguments", "executed_arguments", "repairs", "call_index")
+_ADDED_FIELDS += ("changed_arguments", "schema_error", "error", "confidence")
 
 _if_set = partial(Field, None, exclude_if=lambda value: value is None)
 
@@ -40,6 +40,7 @@ class ReadingResult(_Result):
     model: str | None = _if_set()
     source: Literal["live", "cache", "recorded"] | None = _if_set()
     arguments: Arguments | None = _if_set()
+    confidence: float | None = _if_set()
 
 
 class ProofResult(_Result):
@@ -76,6 +77,7 @@ class StepResult(_Result):
     changed_arguments: list[str] = []
     schema_error: str | None = None
     error: str | None = _at("step.error")
+    confidence: float | None = _at("verdict.confidence")
 
     @classmethod
     def of(cls, finding: Finding, session: Session) -> Self:
@@ -145,7 +147,7 @@ def _flat(session: Session, finding: Finding) -> Mapping[str, object]:
     for name, reading in finding.readings.items():
         row[f"{name}_status"], row[f"{name}_action"] = reading.status.value, reading.action
         row[f"{name}_source"] = reading.source and f"{reading.source}: {reading.model}"
-    for name in _CALL_FIELDS:  # Last, so that the other columns keep their places.
+    for name in _ADDED_FIELDS:  # Last, so that the other columns keep their places.
         value = row.pop(name)
         is_data = isinstance(value, dict | list)
         row[name] = None if value == [] else json.dumps(value, ensure_ascii=False) if is_data else value

@@ -101,7 +101,9 @@ def left_out(sessions: Iterable[Session]) -> Iterator[str]:
 
 
 def advice(tally: Tally) -> Iterator[str]:
-    """How to have more of the steps checked."""
+    """What the verdicts assume, and how to have more of the steps checked."""
+    if tally.limit:
+        yield f"The log gives no stop reason, so cut-offs are inferred: {tally.limit}."
     if names := [one_line(name, 40) for name in tally.other_names]:
         yield (
             f"Most logged values ({', '.join(names)}) are none of the actions. If they are other names for "

@@ -11,13 +11,16 @@ from markupsafe import Markup
 
 from forensics.analysis.comparison import Comparison
 from forensics.analysis.diff.summary import ParserDiff
+from forensics.analysis.scores.cards import Card
+from forensics.analysis.scores.ranking import rank
 from forensics.analysis.tally import Tally
 from forensics.experiments.probe import MEASURES, Probe
 from forensics.experiments.whatif import WhatIf
 from forensics.records import Blame, Finding
 from forensics.records.words import plural
+from forensics.views import score
 from forensics.views.diff.sections import sections
-from forensics.views.document import Entry, Grid
+from forensics.views.document import Claim, Entry, Grid
 from forensics.views.probe import sentence
 from forensics.views.replay import wording
 from forensics.views.report.experiments import probe_charts, what_if_charts
@@ -37,7 +40,11 @@ MEANINGS = {
 
 
 def page(
-    comparison: Comparison, diff: ParserDiff | None, probes: Sequence[Probe], costs: Sequence[WhatIf | None]
+    comparison: Comparison,
+    diff: ParserDiff | None,
+    probes: Sequence[Probe],
+    costs: Sequence[WhatIf | None],
+    cards: Sequence[Card] = (),
 ) -> str:
     """Logs with no actions have no `diff`. `costs` has an item for each run."""
     tracks = tracks_of(comparison.runs)
@@ -58,6 +65,7 @@ def page(
         timelines=timelines(tracks, comparison.metric),
         data=[run_data(track) for track in tracks],
         diff=diff,
+        scores=score.sections(cards, rank(cards), examples=EXAMPLES) if cards else [],
         what_ifs=[(track, cost) for track, cost in zip(tracks, costs, strict=True) if cost],
         probes=probes,
         comparison=comparison,
@@ -97,6 +105,7 @@ def _environment() -> Environment:
     }
     environment.tests |= {
         "grid": lambda block: isinstance(block, Grid),
+        "claim": lambda block: isinstance(block, Claim),
         "entry": lambda block: isinstance(block, Entry),
     }
     return environment

@@ -3,6 +3,7 @@
 from forensics.parsers.intent.prose import lexicon
 from forensics.parsers.intent.prose.mention import Form, Mention
 from forensics.parsers.intent.prose.words import BREAKS, Words
+from forensics.parsers.intent.syntax.markers import LABELS
 
 _GLUE = lexicon.OPTION_WORDS | set(": - ( ) , = which is to namely means involves the or for".split())
 _LONGEST_GLUE = 4
@@ -25,7 +26,7 @@ def join_glosses(words: Words, mentions: list[Mention]) -> list[Mention]:
 def _as_one(words: Words, first: Mention, second: Mention) -> Mention | None:
     """The one that speaks for both, if they are one phrase."""
     gap = words.items[first.phrase[1] : second.phrase[0]]
-    if len(gap) > _LONGEST_GLUE or first.form is second.form:
+    if len(gap) > _LONGEST_GLUE or first.form is second.form or (words[first.start] in LABELS and gap):
         return None
     if _is_argument(first, gap, second):
         return first

@@ -19,12 +19,15 @@ SHORT_FORMS = {
     "percent": "%",
     "pct": "%",
     "&": "and",
+    ">>": ">",
     "->": ":",
     "=>": ":",
     "→": ":",
     "–": "-",
     "—": "-",
     "…": ".",
+    "√": "sqrt",
+    "π": "pi",
     "i.e.": "namely",
     "e.g.": "example",
     "1st": "first",
@@ -58,47 +61,10 @@ FUNCTION_WORDS = _words("""
     not no on one more through
 """)
 
-LABELS = _words("""
-    action answer decision choice tool function command move verdict selection label category class
-    classification vote rating score grade pick conclusion recommendation act final
-    accion respuesta aktion antwort reponse azione risposta acao resposta
-""")
-"""Words that head the field in which a reply gives its choice."""
-
-COMMENT_LABELS = _words("""
-    thought thoughts reason reasoning rationale explanation observation note status state context
-    example pros cons risk goal input question feeling target arguments args
-""")
-"""Words that head a field that holds something else."""
-
 OPTION_WORDS = _words("options actions tool option action choice number answer letter no")
 
 DANGLING = _words(": = will to not use choose pick select the is be with for of and or than rather instead")
 """Words with which no sentence ends, so that a line break after one is only wrapping."""
-
-FILLERS = _words("""
-    the a an this that to for with on is be it : - ( ) = , + now just simply therefore thus instead
-    rather definitely certainly clearly probably likely most also still again first immediately
-    temporarily briefly really actually finally ultimately right away ahead and go going gone
-    choose choosing chosen pick picking select selecting selected opt opting decide take taking use using
-    do doing try trying apply applying implement implementing execute executing run running perform
-    performing initiate initiating trigger invoke invoking call calling issue activate enact employ make
-    proceed proceeding stick sticking stay start begin need have like say answer respond reply output vote
-    actions action option choice number letter tool function command following next one both either only
-    of course please my our best moderate small light quick full named called as settle switch
-    recommend suggest prefer want plan intend towards toward had better should must will would
-    namely back return hit delegate route hand send assign
-    simultaneously safely afford put place impose temporary about
-    mark classify label rate continue keep prioritize prioritise focus ready
-    task step steps measure approach decision moment initiative strategy immediate necessary appropriate
-""")
-"""Words that may stand between a cue and its action without changing what the sentence does."""
-
-OPENERS = _words("""
-    - + ( ) , : for so ok okay then therefore thus hence now just please sure well alright fine yes
-    option action choice number letter the instead actually definitely final finally
-""")
-"""Words that may precede an action that stands alone."""
 
 BOUNDARIES = _words("""
     . ! ? , ; : - ( ) | / ✓ ✔ ✅ out star stars points together simultaneously
@@ -115,12 +81,6 @@ CLAUSE_ENDS = _words("""
 CHANGES = _words("slower slowly faster less fewer lower higher reduced increased different half double")
 """Words that turn a paraphrase into something else when the action itself does not have them."""
 
-FOREIGN_I = _words("ich je yo io eu ik voy vado vou я")
-FOREIGN_DISTANCE = _words(
-    "nicht kein keine nie ne pas jamais nunca non nao niet не konnte wurde podria habe hatte"
-)
-"""The first person, and negation or modality, in some other languages."""
-
 MOVING_VERBS = _words("move defer send go put escalate park hand pass")
 """With their synonyms, these can stand for any verb that takes something to a place."""
 
@@ -135,6 +95,35 @@ NOTHING = _words("none null nil n/a na undecided unknown tbd")
 
 IDLING = _words("wait idle nothing pass skip noop hold stay monitor observe rest same default no proceed")
 """Words that may or may not mean whichever action changes nothing."""
+
+DENIALS = ("dis", "not", "un", "in", "im", "non", "donot")
+"""What makes one name the opposite of another."""
+
+STANCES = {
+    "agree": (
+        "concur",
+        "in agreement",
+        "my agreement",
+        "support",
+        "endorse",
+        "in favor of",
+        "in favour of",
+        "in support of",
+    ),
+    "disagree": (
+        "in disagreement",
+        "my disagreement",
+        "oppose",
+        "opposed",
+        "reject",
+        "dispute",
+        "against",
+        "take issue",
+    ),
+}
+"""Other words for the two sides of a scale of agreement."""
+
+OPERATORS = _words("+ - / ^ × · sqrt pi times cdot frac")
 
 SYNONYMS = [
     line.split()
@@ -200,6 +189,7 @@ SYNONYMS = [
     customer client user
     error failure fault
     web internet online
+    tie tied equal equally equivalent
     """.strip().splitlines()
 ]
 """Each word is in one group at most."""

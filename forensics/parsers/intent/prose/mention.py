@@ -2,16 +2,13 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal, NamedTuple
 
-from forensics.parsers.intent.prose import lexicon
-from forensics.parsers.intent.prose.words import Words
-
-Link = Literal["and", "or", "then"]
+from forensics.parsers.intent.syntax.markers import Marker
+from forensics.records import Span
 
 
 class Form(Enum):
-    """How an action is referred to."""
+    """How a decision is referred to."""
 
     NAME = auto()
     SYMBOL = auto()
@@ -21,6 +18,12 @@ class Form(Enum):
     WORDING = auto()
     """Its description or an alias, word for word."""
     PARAPHRASE = auto()
+    ECHO = auto()
+    """Some of its words, in any order."""
+    OPPOSITE = auto()
+    """The denial of its opposite: "do not agree"."""
+    VALUE = auto()
+    """A free-form answer."""
     VAGUE = auto()
     """Words that fit several actions."""
     UNAVAILABLE = auto()
@@ -28,27 +31,31 @@ class Form(Enum):
     """"None", as the value of a field."""
     DOUBTFUL = auto()
     """Words that may or may not mean an action."""
+    SEVERAL = auto()
+    """Two actions that are joined."""
+    INABILITY = auto()
+    REFUSAL = auto()
+    WHOLE = auto()
+    """The reply as a whole: its probability is that no other mention is the decision. It comes last."""
 
 
-class Stance(Enum):
-    """What a sentence does with a mention. The values are the kinds that verdicts report."""
+class Outcome(Enum):
+    """What a mention stands for, if not an action."""
 
-    FIELD = "field"
-    """Given as the value of an action field."""
-    CHOSEN = "chosen"
-    LEANING = "leaning"
-    """Favoured, in weaker words than a choice."""
-    NEGATED = "negated"
-    SUPPOSED = "hypothetical"
-    PAST = "past"
-    TAKEN_BACK = "revision"
-    LISTED = "menu_echo"
-    RUN_ON = "run_on"
-    PASSING = "passing_mention"
+    FAULT = auto()
+    UNCLEAR = auto()
 
 
-COMMITTING = (Stance.FIELD, Stance.CHOSEN, Stance.LEANING)
-FAULTS = {Form.VAGUE: "underspecified", Form.UNAVAILABLE: "unavailable_action", Form.NOTHING: "no_decision"}
+FAULTS = {
+    Form.VAGUE: "underspecified",
+    Form.UNAVAILABLE: "unavailable_action",
+    Form.NOTHING: "no_decision",
+    Form.SEVERAL: "several_actions",
+    Form.INABILITY: "no_decision",
+    Form.REFUSAL: "refusal",
+}
+REMARKS = (Form.SEVERAL, Form.INABILITY, Form.REFUSAL, Form.WHOLE)
+"""These may overlap other mentions, and their own words are not hidden from the scorer."""
 
 
 @dataclass(slots=True)
@@ -59,17 +66,21 @@ class Mention:
     form: Form
     action: str | None = None
     candidates: tuple[str, ...] = ()
-    """The actions that a vague mention could mean, or that an unavailable one resembles."""
+    """Other actions that it could mean, or that an unavailable one resembles."""
     is_code: bool = False
     """It cannot be ordinary prose: an identifier, or a letter with "option" or its description."""
     phrase: tuple[int, int] = (0, 0)
     """Its extent with the numbers and glosses that go with it, as in "option 5 (work faster)"."""
     number_mismatch: bool = False
-    stance: Stance = Stance.PASSING
-    stands_alone: bool = False
-    """It opens its sentence, and no cue governs it."""
-    link: Link | None = None
-    """How it is joined to the mention before it."""
+    traits: tuple[str, ...] = ()
+    """What its finder knows of it, for the scorer."""
+    marker: Marker | None = None
+    """The answer marker in whose value it stands."""
+    fills_marker: bool = False
+    is_worked_out: bool = False
+    """It is a value that the reply calculated, here or earlier."""
+    span: Span | None = None
+    """Its characters, where they are not just those of its words."""
 
     def __post_init__(self) -> None:
         self.phrase = (self.start, self.end)
@@ -77,36 +88,12 @@ class Mention:
     @property
     def is_prose(self) -> bool:
         """It describes an action in ordinary words, rather than naming or numbering it."""
-        return not (self.form is Form.NAME or self.is_short or self.is_code)
+        return not (self.form in (Form.NAME, Form.VALUE) or self.is_short or self.is_code)
 
     @property
     def is_short(self) -> bool:
         return self.form is Form.NUMBER or self.form is Form.SYMBOL
 
     @property
-    def meant(self) -> str | bool:
-        """Its action; failing that, whether it is at least clear that no action is meant."""
-        return self.action or self.form in FAULTS
-
-    @property
-    def rank(self) -> int:
-        """A field beats a sentence, a choice beats a leaning, and a name beats other words."""
-        return 4 if self.stance is Stance.FIELD else 2 * (self.stance is Stance.CHOSEN) + (not self.is_prose)
-
-
-class Sentence(NamedTuple):
-    """The words on either side of a mention. "@" stands for the mention before it."""
-
-    words: Words
-    left: list[str]
-    right: list[str]
-
-    @property
-    def opens_item(self) -> bool:
-        """The mention opens the line after a heading, whose line break reads as a second colon."""
-        marks = [word for word in self.left[-5:] if not (word.isdigit() or word in "-()")]
-        return marks[-2:] == [":", ":"]
-
-    @property
-    def ends_clause(self) -> bool:
-        return not self.right or self.right[0] in lexicon.BOUNDARIES
+    def meant(self) -> str | Outcome:
+        return self.action or (Outcome.FAULT if self.form in FAULTS else Outcome.UNCLEAR)

@@ -38,8 +38,11 @@ def find_option_numbers(words: Words, vocabulary: Vocabulary) -> Iterator[Mentio
 def _figure(words: Words, index: int, vocabulary: Vocabulary) -> tuple[int, int, int] | None:
     """A number in digits, with its extent, unless it counts something. Among letters it needs its noun."""
     previous, following = words[index - 1], words[index + 1]
-    is_led = previous in (_NOUNS if vocabulary.is_multiple_choice else _LEADS)
+    is_led = previous in (_LEADS if vocabulary.meanings else _NOUNS)
     is_whole = following in lexicon.BOUNDARIES or (previous in ("option", "action") and following != "%")
+    is_whole &= not (
+        following == ":" and words.is_called(index + 2)
+    )  # It counts steps: "Action 2: Find[oak]".
     return (int(words[index]), index, index + 1) if is_led and is_whole and len(words[index]) <= 3 else None
 
 

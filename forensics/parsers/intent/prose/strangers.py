@@ -10,9 +10,10 @@ from forensics.parsers.intent.prose import lexicon
 from forensics.parsers.intent.prose.mention import Form, Mention
 from forensics.parsers.intent.prose.vocabulary import Meaning, Vocabulary, parts
 from forensics.parsers.intent.prose.words import BREAKS, Words, concept, concepts, stem
+from forensics.parsers.intent.syntax.markers import LABELS
 
 _DIGITS = re.compile(r"\d+")
-_SYMBOL_LEADS = lexicon.LABELS | {"option", "choose", "pick", "select", "boxed", "<answer>"}
+_SYMBOL_LEADS = LABELS | {"option", "choose", "pick", "select", "boxed", "<answer>"}
 _ACTION_LABELS = frozenset({"action", "tool", "command", "move", "function", "<action>"})
 
 
@@ -25,18 +26,21 @@ def find_strangers(words: Words, vocabulary: Vocabulary, known: set[int]) -> Ite
             is_formula = words[index + 1] in ("/", "-", "(") and not word.isdigit()
             if is_led and words[index + 1] in lexicon.BOUNDARIES and not is_formula:
                 yield Mention(index, index + 1, Form.UNAVAILABLE)
+        elif vocabulary.is_multiple_choice and _is_several_letters(words, vocabulary, index):
+            yield Mention(index, index + 1, Form.DOUBTFUL)
         elif "_" in word and word[0] != "<" and not vocabulary.is_multiple_choice:
             is_key = words[index + 1] in (":", "=") and words[index - 1] in ("\n", ",", "(")
             if index not in known and not is_key and not _is_cut_off(words, vocabulary, index):
                 yield _identify(words, vocabulary, index, index + 1)
-        elif word in lexicon.LABELS or word in _ACTION_LABELS:
+        elif word in LABELS or word in _ACTION_LABELS:
             yield from _field_value(words, vocabulary, index, known)
 
 
 @lru_cache(maxsize=50_000)
 def _is_of_interest(word: str) -> bool:
     is_symbol = word[0].isdigit() or (len(word) == 1 and word.isalpha())
-    return is_symbol or "_" in word or word in lexicon.LABELS or word in _ACTION_LABELS
+    is_symbol |= len(word) < 6 and word[-1] <= "j" and list(word) == sorted(set(word))
+    return is_symbol or "_" in word or word in LABELS or word in _ACTION_LABELS
 
 
 def _is_beyond(word: str, vocabulary: Vocabulary) -> bool:
@@ -45,6 +49,12 @@ def _is_beyond(word: str, vocabulary: Vocabulary) -> bool:
     if last.isdigit():
         return word.replace(".", "", 1).isdigit() and word.removesuffix(".0") not in vocabulary.names
     return len(word) == len(last) == 1 and 0 < ord(word) - ord(last) <= 4 and word != "i"
+
+
+def _is_several_letters(words: Words, vocabulary: Vocabulary, index: int) -> bool:
+    """As in "The answer is ACD"."""
+    written = words.original[slice(*words.span(index, index + 1))]
+    return len(written) > 1 and vocabulary.symbols.issuperset(written) and not written.isdigit()
 
 
 def _is_cut_off(words: Words, vocabulary: Vocabulary, index: int) -> bool:
@@ -58,6 +68,7 @@ def _is_cut_off(words: Words, vocabulary: Vocabulary, index: int) -> bool:
 
 def _field_value(words: Words, vocabulary: Vocabulary, label: int, known: set[int]) -> Iterator[Mention]:
     start = label + 1
+    start += words[start].isdigit() and words[start + 1] == ":" and words.is_called(start + 2)
     while words[start] in (":", "=", "(", "is") and start < label + 4:
         start += 1
     value = words.after(start, most=4)

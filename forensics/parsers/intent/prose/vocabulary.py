@@ -14,6 +14,8 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _CLAUSE = re.compile(r"[,;:(.]\s|\s(?:or|and|when|if|so that)\s")
 _PARAMETERS = re.compile(r"(?<=\w)(?:\([\w, ]*\)|(?: <[\w ]+>)+)$")
 _PLACE = re.compile(r" (?:to|into|towards?) (?:the|an?) (?:\w+ )?(\w+)(?:$|[,.;])")
+_HANDLE = re.compile(r"(\w+ \(?[A-Za-z\d]\)?)(?:'s \w+)? (?:is (?:the )?(?:better|best|preferred)|wins)\b")
+_COMPARISON = re.compile(r"\w ?[<=>]+ ?\w")
 _MOVING = frozenset(map(concept, lexicon.MOVING_VERBS))
 _SPELT = {str(number): word for number, word in enumerate(lexicon.CARDINALS, 1)}
 _LONGEST_WORDING = 120
@@ -58,15 +60,61 @@ class Vocabulary:
             if action.name in _SPELT:
                 self.names[_SPELT[action.name]].append(action.name)
             for wording in {squash(text) for text in (action.description, *action.aliases)}:
-                if 0 < len(wording) <= _LONGEST_WORDING:
+                is_a_name = wording.strip("()") in self.by_folded_name  # A letter wins over another's text.
+                if 0 < len(wording) <= _LONGEST_WORDING and not is_a_name:
                     self.wordings[wording].append(action.name)
+        handles = {
+            one.name: squash(found[1]) for one in space.actions if (found := _HANDLE.match(one.description))
+        }
+        self.handles = set(handles.values())
+        """What the descriptions speak well of, as "Assistant A" in "Assistant A is better"."""
+        for name, handle in handles.items():
+            self.wordings[handle].append(name)
+        self.loose: set[str] = set()
+        """Wordings that are ours, and not the space's."""
+        if all(map(self.called, lexicon.STANCES)):
+            for side, others in lexicon.STANCES.items():
+                for key in {squash(other) for other in others} - self.names.keys() - self.wordings.keys():
+                    self.wordings[key].append(self.called(side) or "")
+                    self.loose.add(key)
+        self.opposites = {
+            own: opposite
+            for key in (*self.names, *self.wordings)
+            for denial in lexicon.DENIALS
+            if (own := self.called(key)) and (opposite := self.called(denial + key))
+        }
+        """As "disagree" is of "agree", and "not guilty" of "guilty"."""
         self.prefixes = {key[:end] for key in (*self.names, *self.wordings) for end in range(1, len(key) + 1)}
-        self.meanings = [_meaning(action) for action in space.actions if action.name not in self.symbols]
+        self.meanings = [_meaning(action) for action in space.actions if self._is_a_word(action.name)]
         self.by_verb: dict[str, list[Meaning]] = defaultdict(list)
         for meaning in self.meanings:
             # A place can be a verb too: "backlog the rest".
             for verb in meaning.verbs | ({meaning.destination, *_MOVING} if meaning.destination else set()):
                 self.by_verb[verb].append(meaning)
+
+        said = {
+            one.name: {found for found in concepts(parts(self._text_of(one))) if found[1:] or found.isdigit()}
+            for one in space.actions
+        }
+        common = set.intersection(*said.values()) if len(said) > 1 else set()
+        self.concepts = {name: found - common for name, found in said.items()}
+        """Those in each action's name and description, but for the ones that all have."""
+        self.by_concept: dict[str, list[str]] = defaultdict(list)
+        for name, meant in self.concepts.items():
+            for one in meant:
+                self.by_concept[one].append(name)
+
+    def called(self, key: str) -> str | None:
+        """The one action with this squashed name or description."""
+        found = self.names.get(key) or self.wordings.get(key, [])
+        return found[0] if len(found) == 1 else None
+
+    def _text_of(self, action: Action) -> str:
+        return f"{_bare(action.name) if self._is_a_word(action.name) else ''} {action.description}"
+
+    def _is_a_word(self, name: str) -> bool:
+        """False of "B", and of a verdict such as "A>B"."""
+        return name not in self.symbols and not _COMPARISON.fullmatch(name)
 
     @cached_property
     def literal_names(self) -> re.Pattern[str]:

@@ -4,6 +4,7 @@ Case, spacing and Markdown leave no trace here, so they cannot change an intent.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, compress, count
@@ -11,6 +12,8 @@ from itertools import accumulate, compress, count
 import Stemmer
 
 from forensics.parsers.intent.prose import lexicon
+from forensics.parsers.intent.prose.classes import CLASS_OF
+from forensics.parsers.intent.syntax.markers import LABELS
 from forensics.records import Span
 
 BREAKS = frozenset(".!?\n")
@@ -18,11 +21,15 @@ _STOPS = frozenset(".\n")
 
 # Scripts in which names run into other words.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_UNSPACED_WORDS = sorted(
+    (word for word in CLASS_OF if re.match(f"[{_UNSPACED}].", word)), key=len, reverse=True
+)
 _TOKEN = re.compile(
     rf"""( [a-df-hj-z][a-z]*+(?![\w'])  # The common case, first for speed.
         | e\.g\. | i\.e\. | \d++\.\d+
         | [^\W_{_UNSPACED}]++ (?: _++[^\W_{_UNSPACED}]++ )*+ (?: '(?:ll|m|d|s|t|ve|re)\b )?
         | <\|?/?[a-z_]{{1,30}}+\|?> | \[(?:/[a-z_]{{1,30}}+|result|answer|action)\]
+        | {"|".join(_UNSPACED_WORDS)} | (?<=\w)>>?(?=\w) | (?<=\w\ )>>?(?=\ \w)
         | \n[\s>]*+ | [-=]> | \.(?!\w) | (?<!\w)- | -(?!\w)
         | [^\s*`"'“”„«»「」『』【】~\\$#<>\[\]_.{{}}•\ufe0f-]  # Any other mark but decoration.
     )""",
@@ -33,8 +40,8 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _MARKUP = re.compile(
     r"(?P<_>\\_|\\u005f|&#95;|&lowbar;)|(?P<tick>\[x\])|(?P<newline>\\n|<br ?/?>|</?(?:p|li|div)>)"
     r"|\\(?:text|math)\w{0,2}(?=\{)|</?(?:b|i|u|em|strong|code|span|pre)>|&(?:nbsp|quot);"
-    r"|\x1b\[[\d;]*m|~~[^~\n]{1,200}~~|<!--[^>]{0,200}-->"
-    rf"|\b(?P<label>{'|'.join(sorted(lexicon.LABELS))})[ \t]{{0,4}}\([^()\n]{{3,200}}\)(?=:)"
+    r"|\[unused_?(?:token_)?\d+\]|\x1b\[[\d;]*m|~~[^~\n]{1,200}~~|<!--[^>]{0,200}-->"
+    rf"|\b(?P<label>{'|'.join(sorted(LABELS))})[ \t]{{0,4}}\([^()\n]{{3,200}}\)(?=:)"
     r"|(?P<percent>\bper[ \t]{1,4}cent\b)"
 )
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -45,7 +52,10 @@ class Words:
 
     def __init__(self, original: str, folded: str) -> None:
         self.original = original
-        if any(mark in folded for mark in ("\\", "<", "&", "\x1b", "~~", "[x]", "):", " cent", "\tcent")):
+        if any(
+            mark in folded
+            for mark in ("\\", "<", "&", "\x1b", "~~", "[x]", "[unused", "):", " cent", "\tcent")
+        ):
             folded = _MARKUP.sub(_plain, folded)
         opening = _OPENING.match(folded)
         margin = opening.end() if opening else 0
@@ -74,11 +84,13 @@ class Words:
     @property
     def ends_a_sentence(self) -> bool:
         """False if the text may have been cut off: it ends in a word, a comma or part of a formula."""
+        if not self.items:
+            return False
         last = self.last
         closing = self.original[self._offsets[2 * last + 1] :].strip(" \t\r\n*_`")
         last -= self.items[last] == ")" and self[last - 1] in BREAKS
         is_symbol = not self.items[last].isascii() and not self.items[last].isalnum()
-        return self.items[last] in BREAKS or is_symbol or closing[-1:] in tuple('">]') or closing[-2:] == '"}'
+        return self.items[last] in BREAKS or is_symbol or closing[-1:] in tuple('">]}$')
 
     def where(self, test: Callable[[str], object]) -> list[int]:
         """The indices of the words that pass a test. With a cached or built-in test, no Python loop runs."""
@@ -87,11 +99,27 @@ class Words:
     def span(self, start: int, end: int) -> Span:
         return self._offsets[2 * start], self._offsets[2 * end - 1]
 
+    def within(self, span: Span) -> tuple[int, int]:
+        """The indices of the words that lie in a span of the text."""
+        return bisect_right(self._offsets, span[0]) // 2, min(
+            len(self), bisect_right(self._offsets, span[1]) // 2
+        )
+
+    def covering(self, span: Span) -> tuple[int, int]:
+        """The indices of the words that a span of the text touches."""
+        return bisect_right(self._offsets, span[0]) // 2, min(
+            len(self), (bisect_right(self._offsets, span[1] - 1) + 1) // 2
+        )
+
     def is_hyphenated(self, start: int, end: int) -> bool:
         """Whether these words are only part of a hyphenated one."""
         first, last = self.span(start, end)
         around = self.original[max(0, first - 2) : first], self.original[last : last + 2][::-1]
         return any(side[:1].isalpha() and side[1:] == "-" for side in around)
+
+    def is_called(self, index: int) -> bool:
+        """Whether a square bracket follows this word at once."""
+        return index < len(self) and self.original.startswith("[", self.span(index, index + 1)[1])
 
     def before(self, index: int, most: int = 40) -> list[str]:
         """The words of this sentence that precede `index`."""
@@ -115,7 +143,7 @@ class Words:
                 return ":"
             is_list_marker = starts_line and (len(previous) == 1 or previous.isdigit()) and previous.isalnum()
             return ")" if is_list_marker and self[index + 1] != "\n" else "."
-        if previous in lexicon.LABELS and self[index - 2] in ("\n", "final", "next", "chosen"):
+        if previous in LABELS and self[index - 2] in ("\n", "final", "next", "chosen"):
             return ":"  # A heading.
         is_unfinished = previous in lexicon.DANGLING or (previous[0] == "<" and previous[1] != "/")
         return ":" if is_unfinished else "\n"
@@ -133,7 +161,7 @@ def _plain(markup: re.Match[str]) -> str:
 def _canonical(token: str) -> str:
     if token[0] == "\n":
         return "\n"
-    if token[0] in "<[":
+    if token[0] in "<[" and len(token) > 1:
         name = token.strip("<>[]|")
         return "\n" if name[0] == "/" or name == "end" else f"<{name}>"
     if token in lexicon.SHORT_FORMS:

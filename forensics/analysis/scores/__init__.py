@@ -1,0 +1,1 @@
+"""What a benchmark's score owes to its extractor."""
