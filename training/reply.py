@@ -18,7 +18,7 @@ from forensics.records import Action, Space, Span
 from training.phrasebook import Book, draw
 
 _ROLES = {"c": "chosen", "s": "chosen", "n": "negated", "h": "hypothetical", "p": "past", "r": "revision"}
-_SLOT = re.compile(r"\$(why|top|low|aside|[fFMOLRx]|[acnhprmsu][ndlvgjmw]?)")
+_SLOT = re.compile(r"\$(why|top|low|aside|[fFMOLIiRx]|[acnhprmsu][ndlvgjmw]?)")
 _STRANGERS = ("restart_system", "call_vendor", "purge_cache", "take_a_break", "add_workers", "open_portal")
 _DECIDING = ("choice", "opening", "conclusion", "run_on", "review", "tie", "rival")
 _UNDECIDED: dict[str, set[Meant]] = {
@@ -143,7 +143,7 @@ class Reply:
                 )
                 self._add(self._put(action, piece[1:]), "" if piece[1:] == "m" else roles.get(piece[0], ""))
             else:
-                self._add(self._other(piece), "menu_echo" if piece in "MOL" else "")
+                self._add(self._other(piece), "menu_echo" if piece in "MOLI" else "")
 
     def _add(self, text: str, role: str) -> None:
         self.roles.append(((len(self.text), len(self.text) + len(text)), role or "passing_mention"))
@@ -162,6 +162,12 @@ class Reply:
         if slot in "LR":
             lines = (self._put(action, "l") for action in self.space.actions)
             return "\n".join(line if slot == "L" else f"{line}: {self.sentence()}." for line in lines)
+        if slot == "i":  # What an option might say.
+            return self._phrase("item") if "item" in self.book else self.sentence()
+        if slot == "I":  # A menu as a question prints it, on one line or several.
+            mark, gap = (self.random.choice(marks) for marks in ([":", ". ", "、", ") ", ": "], ";;\n\n "))
+            texts = (one.description or self._other("i") for one in self.space.actions)
+            return gap.join(map(mark.join, zip(names, texts, strict=True)))
         if slot == "x":  # The start that several names share.
             stems = Counter(name.rpartition("_")[0] for name in names if "_" in name)
             return next((stem for stem, count in stems.items() if count > 1), _STRANGERS[0])

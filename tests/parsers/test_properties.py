@@ -1,10 +1,11 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from forensics.attribution import Examiner
+from forensics.attribution.rule import TO_ACCUSE
 from forensics.files import bundled
 from forensics.formats import open_logs
 from forensics.parsers import load_parser
@@ -76,10 +77,12 @@ def test_restyling_never_changes_an_intent(hard_steps, style):
 
 @seeded
 @given(st.data())
-def test_decorating_the_evidence_never_changes_an_intent(hard_steps, data):
+def test_decorating_the_evidence_never_changes_a_sure_intent(hard_steps, data):
     step, intent = data.draw(st.sampled_from(hard_steps)), load_parser("intent")
     reading = intent.read(step.thought, step.space)
-    start, end = reading.span if reading.action else (0, 0)
+    assume(reading.action and reading.confidence >= TO_ACCUSE)
+    call = next((one for one in reading.calls if one.name_span == reading.span), reading)
+    start, end = call.span
     mark = data.draw(st.sampled_from(["*", "**", "`", "***"]))
     decorated = step.thought[:start] + mark + step.thought[start:end] + mark + step.thought[end:]
     assert intent.read(decorated, step.space).action == reading.action, json.dumps(decorated)

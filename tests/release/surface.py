@@ -39,7 +39,7 @@ COMMANDS = {
     "replay": "replay demo.json --offline",
     "replay, other actions": f"replay {SUPPORT}",
     "inspect": "inspect demo.json --offline --step 1",
-    "diff": "diff demo.json --offline --parsers regex,fuzzy,intent",
+    "diff": "diff demo.json third.json --offline --parsers regex,fuzzy,intent",
     "whatif": "whatif demo.json",
     "compare": "compare demo.json other.json",
     "probe": "probe probe_v1.json --offline",
@@ -140,6 +140,7 @@ def outputs():
         shutil.copytree(FIXTURES, ".", dirs_exist_ok=True)
         shutil.copy(ROOT / "logs" / "session_20261225_125915.json", "demo.json")
         shutil.copy(ROOT / "logs" / "session_20261225_131138.json", "other.json")
+        shutil.copy(ROOT / "logs" / "study" / "session_20261225_131521.json", "third.json")
         shutil.copy(ROOT / "examples" / "support_agent.jsonl", "support.jsonl")
         fake.reply = lambda body: choice("process_faster", "process faster")
         home = dict.fromkeys(("XDG_CACHE_HOME", "XDG_DATA_HOME"), str(Path(folder, "home")))

@@ -6,7 +6,15 @@ from typing import NamedTuple
 from forensics.parsers.folding import fold
 from forensics.parsers.intent.prose.mention import FAULTS, Form, Mention, Outcome
 from forensics.parsers.intent.prose.remarks import declines
-from forensics.parsers.intent.prose.support import Pairs, actions_of, rivals_of, seeming_choices
+from forensics.parsers.intent.prose.support import (
+    Pairs,
+    actions_of,
+    choice_beside,
+    is_turned_down,
+    may_have_chosen,
+    rivals_of,
+    seeming_choices,
+)
 from forensics.parsers.intent.prose.words import Words
 from forensics.parsers.intent.scorer import Score
 from forensics.records import Reading, Space, Span, Status
@@ -14,6 +22,7 @@ from forensics.records import Reading, Space, Span, Status
 TO_READ = 0.7
 """Below this probability the reader abstains. To accuse takes more: see `attribution.rule`."""
 _MAY_HAVE_CHOSEN = 0.25
+_DECLINING = (Form.INABILITY, Form.REFUSAL)
 
 
 class Scored(NamedTuple):
@@ -29,12 +38,14 @@ class Scored(NamedTuple):
         if meant is Outcome.UNCLEAR or totals[meant] < TO_READ:
             is_a_name = len(self.words) <= 3 and bool(self.mentions)
             in_words = sum(score.probability for score in self.scores[:-1])
-            if is_a_name or in_words > _MAY_HAVE_CHOSEN or seeming_choices(self._pairs):
+            if is_a_name or in_words > _MAY_HAVE_CHOSEN or may_have_chosen(self._pairs):
                 return self._abstain("The reply may make a choice, but which is not clear enough.", "unclear")
             return self._abstain("No choice was recognised in the reply.")
         own = [pair for pair in self._pairs if pair[0].meant == meant]
         # Of the mentions that decide, the exact name is the best evidence.
         choice = max(own, key=lambda pair: pair[1].probability * (1 if pair[0].is_prose else 3))[0]
+        if choice.action and is_turned_down(choice, self.words):
+            return self._abstain("The reply may reject what it seems to choose.", "unclear")
         confidence = round(min(totals[meant], 0.999), 3)
         if meant is Outcome.FAULT:
             return self._none(choice, confidence, space)
@@ -63,13 +74,14 @@ class Scored(NamedTuple):
         ends_on_it = evidence.form in (Form.UNAVAILABLE, Form.SEVERAL) and evidence.phrase[1] >= words.last
         if not (words.ends_a_sentence or ends_on_it or evidence.marker):
             return self._abstain("The reply stops in mid-sentence.")
-        if evidence.form is not Form.SEVERAL and any(one.start > evidence.start for one in chosen):
+        goes_on = evidence.form is not Form.SEVERAL and any(one.start > evidence.start for one in chosen)
+        if goes_on or (evidence.form in _DECLINING and choice_beside(evidence, words, self._pairs)):
             return self._abstain("The reply may go on to make a choice after all.", "unclear")
         if evidence.form is Form.SEVERAL and len(actions_of(chosen)) < 2:
             return self._abstain("The reply may make several choices.", "unclear")
         declining = (one.name for one in space.actions if declines(fold(f"{one.name} {one.description}")))
         supported = evidence.candidates if evidence.form is Form.SEVERAL else actions_of(chosen)
-        if evidence.form in (Form.INABILITY, Form.REFUSAL, Form.NOTHING):
+        if evidence.form in (*_DECLINING, Form.NOTHING):
             supported += tuple(declining)
         return Reading(
             Status.NONE,

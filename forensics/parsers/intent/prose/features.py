@@ -67,7 +67,23 @@ def _likenesses(mentions: list[Mention], reply: "_Reply") -> list[list[str]]:
             earlier, later = (min(len(set(some) - {actions[at]}), 2) for some in (actions[:at], actions[at:]))
             fact = f"alike {side} {earlier} {later}"
             found[index] += (fact, f"{fact} {near}", f"{fact} again {actions[at] in actions[:at]}")
+    symbols = [(at, one.action) for at, one in enumerate(mentions) if one.form is Form.SYMBOL and one.action]
+    for run in _in_turn(symbols):
+        for place, index in enumerate(run):
+            found[index].append(f"in turn {min(place, 2)} {min(len(run) - 1 - place, 2)}")
     return found
+
+
+def _in_turn(symbols: list[tuple[int, str]]) -> list[list[int]]:
+    """The indices of the symbols, in runs such as A, B, C."""
+    runs: list[list[int]] = []
+    following = ""
+    for index, symbol in symbols:
+        if symbol != following:
+            runs.append([])
+        runs[-1].append(index)
+        following = chr(ord(symbol[-1]) + 1)
+    return runs
 
 
 class _Reply:

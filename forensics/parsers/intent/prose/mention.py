@@ -79,6 +79,8 @@ class Mention:
     fills_marker: bool = False
     is_worked_out: bool = False
     """It is a value that the reply calculated, here or earlier."""
+    is_new: bool = False
+    """It is a value that the reply has not used before."""
     span: Span | None = None
     """Its characters, where they are not just those of its words."""
 

@@ -149,7 +149,8 @@ def _verbatim_mention(words: Words, vocabulary: Vocabulary, key: str, start: int
             words[end] in lexicon.BOUNDARIES or not words[end].isascii() or (is_capital and not is_article)
         )
         is_roman = written == "i" and "ii" in words.items[end : end + 400]
-        if not (stands_out or glossed) or (is_scale and name.isdigit()) or is_roman:
+        is_notation = words[start - 1] in "∠△⊙°"
+        if not (stands_out or glossed) or (is_scale and name.isdigit()) or is_roman or is_notation:
             return None
         form = Form.SYMBOL if name in vocabulary.symbols else Form.NAME
         traits = (

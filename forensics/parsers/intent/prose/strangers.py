@@ -13,7 +13,7 @@ from forensics.parsers.intent.prose.words import BREAKS, Words, concept, concept
 from forensics.parsers.intent.syntax.markers import LABELS
 
 _DIGITS = re.compile(r"\d+")
-_SYMBOL_LEADS = LABELS | {"option", "choose", "pick", "select", "boxed", "<answer>"}
+_SYMBOL_LEADS = LABELS - {"function"} | {"option", "choose", "pick", "select", "boxed", "<answer>"}
 _ACTION_LABELS = frozenset({"action", "tool", "command", "move", "function", "<action>"})
 
 

@@ -1,6 +1,7 @@
 """The actions to which a reply gives fair support, although it is read as choosing another, or none."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from forensics.parsers.intent.prose.classes import CLASS_OF
 from forensics.parsers.intent.prose.mention import Form, Mention
@@ -14,6 +15,7 @@ _A_PLAN = 50
 """A reply of more words than this may well speak of several actions, each in its turn."""
 _DECLARING = frozenset({"PICK", "PICKED", "ANSWER"})
 _NOT_REJECTED = ("passing_mention", "hypothetical")
+_OPEN = (*_NOT_REJECTED, "chosen")
 _SIDES = ("yes", "no", "true", "false", "agree", "disagree")
 
 
@@ -25,18 +27,54 @@ def seeming_choices(scored: Pairs) -> list[Mention]:
 def rivals_of(choice: Mention, words: Words, scored: Pairs) -> list[Mention]:
     """The seeming choices, and two kinds that the scorer rules out too readily on new sources."""
     rivals, lead = seeming_choices(scored), words.before(choice.start)
-    if choice.marker and choice.marker.kind != "stated":
+    is_marked = choice.marker is not None and choice.marker.kind != "stated"
+    if choice.form is Form.VALUE and not (is_marked and choice.fills_marker):
+        return rivals + _other_values(choice, words, scored)
+    if is_marked:
         return rivals
-    if choice.form is Form.VALUE:  # A result in the same sentence, or one with which the reply ends.
-        near = range(choice.start - len(lead), choice.start + len(words.after(choice.start, 40)))
-        last = scored[-2][0]
-        return rivals + [one for one, _ in scored if one.is_worked_out and (one.start in near or one is last)]
     if len(words) > _A_PLAN and _DECLARING.isdisjoint(map(CLASS_OF.get, lead[-6:])):
         # Names that are ordinary words, in a plan that declares no choice.
         return rivals + [
             one for one, score in scored if _is_a_word(one.action) and score.role in _NOT_REJECTED
         ]
     return rivals
+
+
+def may_have_chosen(scored: Pairs) -> bool:
+    """A name that is put forward may be a choice, however the scorer doubts it."""
+    named = (one.form is Form.NAME and score.role in ("chosen", "hypothetical") for one, score in scored)
+    return any(named) or bool(seeming_choices(scored))
+
+
+def is_turned_down(choice: Mention, words: Words) -> bool:
+    """The scorer can miss "choose not to", and does not see "stop" where that also echoes an action."""
+    start = choice.phrase[0]
+    return CLASS_OF.get(words[start - 1]) == "AVOID" or (words[start - 2], words[start - 1]) == ("not", "to")
+
+
+def choice_beside(remark: Mention, words: Words, scored: Pairs) -> bool:
+    """As in "I cannot play, but you might try B", and "The answer is D: it cannot be determined"."""
+    start = remark.start - len(words.before(remark.start))
+    end = remark.end + len(list(takewhile(lambda word: CLASS_OF.get(word) != "BUT", words.after(remark.end))))
+    return any(
+        one.action and not one.is_prose and score.role in _OPEN
+        for one, score in scored
+        if start <= one.start < remark.start or one.start >= end
+    )
+
+
+def _other_values(choice: Mention, words: Words, scored: Pairs) -> list[Mention]:
+    """The question is not known, so a sentence with two results may answer with either."""
+    start = choice.start - len(words.before(choice.start))
+    sentence, last = range(start, choice.start + len(words.after(choice.start, 40))), scored[-2][0]
+
+    def may_answer(one: Mention, score: Score) -> bool:
+        is_boxed = one.marker is not None and one.marker.kind == "boxed" and score.role != "revision"
+        comes_first = one.is_new and one.start < choice.start
+        return one.is_worked_out or is_boxed or comes_first or words[one.start - 1] == "and"
+
+    beside = [one for one, score in scored if one.start in sentence and may_answer(one, score)]
+    return beside + [last] * last.is_worked_out
 
 
 def actions_of(mentions: Iterable[Mention], besides: str | None = None) -> tuple[str, ...]:

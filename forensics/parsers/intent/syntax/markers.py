@@ -26,7 +26,7 @@ _MARKER = re.compile(
     rf"""(?P<boxed>\\(?:boxed|fbox)\s?\{{)
     | \[\[(?P<brackets>[^\[\]\n]{{1,80}})\]\]
     | <\|?(?:{_LABEL}|final_answer|result)\|?>\s*+(?P<tag>[^<>]{{1,200}})(?=<)
-    | (?:^[ \t]*+\#\#\#\#|\[(?:result|answer)\])[ \t]*+(?P<hashes>[^\n]{{1,200}}+)
+    | (?:(?<!\S)\#\#\#\#|\[(?:result|answer)\])[ \t]*+(?P<hashes>[^\n]{{1,200}}+)
     | (?:(?<![a-z])(?:{_LABEL})(?:[ _](?:{_AFTER}))?|{_UNSPACED_LABEL})
       (?:[*_`"' \t]{{0,6}}[:=]|[】\]]:?)[\s*_`"']{{0,12}}+(?=(?P<label>[^\n"<]{{1,200}}+))
     """,

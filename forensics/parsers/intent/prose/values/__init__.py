@@ -102,5 +102,6 @@ def _mention(start: int, end: int, value: Value, original: str, use: str, past: 
         tuple(others),
         traits=(value.style, use, past, f"{use} {past}", *looks, f"money {is_money}"),
         is_worked_out=use == "result" or (use == "stated" and past.startswith("result")),
+        is_new=use == "stated" and past.startswith("new"),
         span=value.span,
     )

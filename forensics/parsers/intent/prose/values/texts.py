@@ -12,6 +12,8 @@ _A_SENTENCE = re.compile(
     r"(?i)[:;(]| - |\b(?:is|are|was|were|i|it|not|cannot|because|since|which|would|will|please|or|let|here"
     r"|sure|think|step)\b"
 )
+_NO_ANSWER = re.compile(r"(?i)\banswer\b|\\boxed|\A[\[<][a-z]+ [a-z]+ ")
+"""Another marker, or a template's slot: "[the name of the city]"."""
 _MOST_WORDS, _LONGEST = 6, 80
 
 
@@ -23,7 +25,7 @@ def find_texts(original: str, markers: list[Marker], space: Space) -> Iterator[V
     last = max(spans, default=None)
     for start, end in spans:
         name = space.named(written := original[start:end])
-        if not re.search(r"\w", written) or re.search(r"(?i)\banswer\b|\\boxed", written):
+        if not re.search(r"\w", written) or _NO_ANSWER.search(written):
             continue
         is_quoted = original.startswith(('"', "”", "}", "`"), end)
         is_short = len(name.split()) <= _MOST_WORDS and len(name) <= _LONGEST
