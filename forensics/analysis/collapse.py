@@ -10,6 +10,7 @@ from statistics import median
 from forensics.analysis.proportions import Rate
 from forensics.analysis.results import Result, Topic, with_interval
 from forensics.analysis.runs import AGENT_FIELDS, Run, logged
+from forensics.parsers.provider_errors import is_error_message
 from forensics.records import Finding
 from forensics.records.words import plural
 
@@ -78,7 +79,10 @@ def _stretches(series: Sequence[Finding], answers: bool) -> Iterator[Stretch]:
 
 
 def _is_placeholder(finding: Finding) -> bool:
-    return finding.step.lost is not None or finding.verdict.kind == "transport_error"
+    step = finding.step
+    if step.lost is not None or finding.verdict.kind == "transport_error":
+        return True
+    return not step.space and is_error_message(step.thought, names_a_choice=False)
 
 
 def _words(finding: Finding, is_answer: bool) -> Words:

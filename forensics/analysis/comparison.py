@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field, computed_field
 
+from forensics.analysis.breakdown import Breakdown
 from forensics.analysis.cliffs import cliffs, unchosen_default
 from forensics.analysis.collapse import Stretch, collapse, stretches
 from forensics.analysis.groups import RunGroup, contrasts, group_runs
@@ -37,6 +38,7 @@ class Comparison(Data):
     seed: int
     notes: Sequence[str]
     """What was left out, and why."""
+    by: Breakdown | None = None
 
     @computed_field
     @property
@@ -66,8 +68,13 @@ class Comparison(Data):
         )
 
 
-def compare(replays: Sequence[Replay], *, threshold: float | None = None, seed: int = 0) -> Comparison:
-    """Ask every question that the logs can answer. A `threshold` is tested in place of a search for one."""
+def compare(
+    replays: Sequence[Replay], *, threshold: float | None = None, seed: int = 0, by: str | None = None
+) -> Comparison:
+    """Ask every question that the logs can answer.
+
+    A `threshold` is tested in place of a search for one. With `by`, the groups are the values of that field.
+    """
     given = [Run(replay) for replay in replays if replay.findings]
     if not given:
         raise InputError("There are no steps to compare: check the logs, and --where, --steps and --sample.")
@@ -77,15 +84,21 @@ def compare(replays: Sequence[Replay], *, threshold: float | None = None, seed: 
     whole = [run for run in runs if not run.cut_short]
     groups, found = group_runs(whole), [stretches(run) for run in runs]
 
-    results = [*contrasts(groups, seed), *strategies(whole, metric if len(sample) else None, seed)]
-    if len(sample):
+    breakdown = Breakdown.of(runs, by) if by else None
+    results = list(breakdown.results(seed) if breakdown else contrasts(groups, seed))
+    results += strategies(whole, metric if sample.varies else None, seed)
+    if sample.varies:
         results += [*trends(sample, seed), *cliffs(sample, seed, threshold)]
     if default := unchosen_default([finding for run in runs for finding in run.replay.findings]):
         results.append(default)
     results.append(collapse(runs, found))
     results.sort(key=lambda result: list(Topic).index(result.question))
     notes = list(_notes(runs, len(given) - len(runs), sample))
-    return Comparison(runs, found, groups, adjust(results), metric, seed, notes)
+    if breakdown and len(breakdown.groups) == 1:
+        notes.insert(0, f"Every step has the same {by}, {breakdown.groups[0].value}: there is one group.")
+    if breakdown and breakdown.left_out:
+        notes.insert(0, f"Left out of the groups for want of {by}: {plural(breakdown.left_out, 'step')}.")
+    return Comparison(runs, found, groups, adjust(results), metric, seed, notes, breakdown)
 
 
 def untested(replays: Sequence[Replay]) -> Comparison:
@@ -107,11 +120,13 @@ def _notes(runs: Sequence[Run], copies: int, sample: Sample) -> Iterator[str]:
     measured = sum(sample.metric in finding.step.metrics for finding in judged)
     if not measured:
         yield "Trends and cliffs need a number that plays the part of strain: name its field with --metric."
+    elif not sample.varies:
+        yield f"No trend or cliff was sought: {sample.metric} is constant, at {sample.levels[0]:g}."
     elif missing := len(judged) - measured:
         yield f"Left out of trends and cliffs for want of {sample.metric}: {plural(missing, 'step')}."
-    if measured and sample.noun != sample.metric:
+    if sample.varies and sample.noun != sample.metric:
         yield f"The {sample.noun} above is {sample.metric}."
-    if repeats := measured - len(sample):
+    if sample.varies and (repeats := measured - len(sample)):
         yield f"Counted once in trends and cliffs: {plural(repeats, 'step')} that runs on one seed share."
     if undecided := sum(finding.verdict.blame is Blame.UNDECIDED for finding in judged):
         yield f"Undecided, and so not counted as failures: {undecided:,} of {plural(len(judged), 'step')}."

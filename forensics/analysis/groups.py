@@ -22,6 +22,7 @@ MEASURES: dict[str, Callable[[Run], float | None]] = {
     "success_rate": lambda run: run.outcome.success_rate if run.outcome else None,
     "parser_failure_rate": lambda run: run.share(Blame.PARSER),
     "model_failure_rate": lambda run: run.share(Blame.MODEL),
+    "harness_failure_rate": lambda run: run.share(Blame.HARNESS),
 }
 
 

@@ -113,5 +113,8 @@ def distinct(runs: Iterable[Run]) -> list[Run]:
     kept: dict[object, Run] = {}
     for run in runs:
         session = run.replay.session
-        kept.setdefault((session.sha256, session.group) if session.sha256 else id(run), run)
+        key: object = (session.sha256, session.group) if session.sha256 else id(run)
+        if not run.has_actions:  # A conversation is its replies, whatever else its file holds.
+            key = tuple(finding.step.thought for finding in run.replay.findings)
+        kept.setdefault(key, run)
     return list(kept.values())

@@ -45,6 +45,10 @@ class Sample:
         return len(self.findings)
 
     @property
+    def varies(self) -> bool:
+        return len(np.unique(self.levels)) > 1
+
+    @property
     def noun(self) -> str:
         """The metric's name in a sentence: the last part of its path."""
         return self.metric.rpartition(".")[2]

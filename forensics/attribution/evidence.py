@@ -6,6 +6,9 @@ from typing import NamedTuple
 from forensics.parsers import Parser
 from forensics.records import Decision, Label, Reading, Space, Step
 
+TO_ACCUSE = 0.9
+"""The probability that a reading of prose needs to overrule what ran. To agree with it takes less."""
+
 
 class Evidence(NamedTuple):
     step: Step

@@ -1,13 +1,16 @@
 """Putting a verdict together, once the rule has chosen its row."""
 
+import re
 from typing import Any, Literal
 
 from forensics.attribution import explain
-from forensics.attribution.evidence import Evidence
+from forensics.attribution.evidence import TO_ACCUSE, Evidence
 from forensics.attribution.proof import prove, prove_call
 from forensics.records import Blame, Call, Reading, Status, Verdict
 
 Decider = Literal["log", "label", "intent", "witness"]
+
+_DECLARES = re.compile(r"(?i)\b(?:cho[oi]?[sc]e|decid|decision|pick|select|opt|action|answer)")
 
 
 def verdict(
@@ -91,13 +94,19 @@ def _notes(evidence: Evidence, choice: Reading, call: Call | None) -> tuple[str,
         "no_effect": step.no_effect,
         "no_action_logged": not evidence.shows_what_ran,
         "baseline_mismatch": rerun is not None and not evidence.reproduced,
-        "contradicts_reasoning": reasoning is not None and _contradicts(reasoning, choice.action),
+        "contradicts_reasoning": reasoning is not None
+        and _contradicts(reasoning, step.thought, choice.action),
     }
     return tuple(note for note, applies in notes.items() if applies)
 
 
-def _contradicts(reasoning: Reading, declared: str | None) -> bool:
+def _contradicts(reasoning: Reading, thought: str, declared: str | None) -> bool:
     """Whether the thought chooses something else, with no good word for the declared action."""
-    if reasoning.status is not Status.MATCHED or reasoning.action == declared:
+    if reasoning.status is not Status.MATCHED or declared in (reasoning.action, *reasoning.supported):
         return False
+    if reasoning.confidence is not None and reasoning.confidence < TO_ACCUSE:
+        return False
+    start = reasoning.span[0] if reasoning.span else 0
+    if str(reasoning.action).isalpha() and not _DECLARES.search(thought, max(0, start - 40), start):
+        return False  # An ordinary word: "I support this proposal" is something to say, and no plan.
     return all(why == "negated" for _, action, why in reasoning.passed_over if action == declared)

@@ -5,14 +5,11 @@ from dataclasses import replace
 
 from forensics.attribution import explain
 from forensics.attribution.calls import call_at_issue, judge_call
-from forensics.attribution.evidence import Evidence
+from forensics.attribution.evidence import TO_ACCUSE, Evidence
 from forensics.attribution.harness import logged_error
 from forensics.attribution.outcomes import committed, no_choice, undecided, verdict
 from forensics.parsers.signs import LIKE_A_CALL, is_of_running
 from forensics.records import Blame, Decision, Label, Reading, Status, Verdict
-
-TO_ACCUSE = 0.9
-"""The probability that a reading of prose needs to overrule what ran. To agree with it takes less."""
 
 _ONE_NAME = re.compile(r"\s*[\w.-]+\s*")
 _FINISHED = re.compile(r"""[.!?。！？>`][\s"')*]*\Z""")

@@ -18,6 +18,9 @@ def command(
     judging: Judging,
     output: Output,
     form: Annotated[Literal["table", "md", "json"], FORMAT] = "table",
+    by: Annotated[
+        str | None, Option(metavar="FIELD", help="Group the steps by this field, such as language.")
+    ] = None,
     threshold: Annotated[
         float | None, Option(metavar="LEVEL", help="Test for a cliff at this level, in place of a search.")
     ] = None,
@@ -38,7 +41,7 @@ def command(
     sessions = logs.open(paths, need_actions=False)
     output.protect(sessions, logs.actions, *judging.files)
     judging = replace(judging, parsers=judging.parsers or "intent", judge=judging.judge or "disputed")
-    comparison = compare(judging.replay(sessions), threshold=threshold, seed=seed)
+    comparison = compare(judging.replay(sessions), threshold=threshold, seed=seed, by=by)
     if form == "json":
         output.json(comparison.as_json())
     else:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from forensics.analysis.breakdown import ACTIONS_TESTED, Breakdown
 from forensics.analysis.comparison import Comparison
 from forensics.analysis.results import Conclusion, Result, Topic
 from forensics.analysis.runs import Run
-from forensics.records import Blame
+from forensics.records import FAILURES, Blame
 from forensics.views.document import Claim, Figure, Grid, Section
 from forensics.views.wording import short_name
 
@@ -54,13 +55,22 @@ def _run_grids(runs: Sequence[Run]) -> Iterator[Grid]:
 
 
 def _question_grids(comparison: Comparison, question: Topic) -> Iterator[Grid]:
-    if question is Topic.GROUPS:
+    if question is Topic.GROUPS and comparison.by:
+        yield from _breakdown_grids(comparison.by)
+    elif question is Topic.GROUPS:
         rows = [
             [*(part or ABSENT for part in group.condition), str(len(group.runs))]
             + [_percent(mean) for mean in group.means.values()]
             for group in comparison.groups
         ]
-        header = ["Parser", "Model", "Control", "Runs", "Success", "Parser failures", "Model failures"]
+        header = [
+            "Parser",
+            "Model",
+            "Control",
+            "Runs",
+            "Success",
+            *(f"{one} failures".capitalize() for one in FAILURES),
+        ]
         yield _grid(header, rows, words=3)
     if question is Topic.COLLAPSE and any(comparison.stretches):
         rows = [
@@ -69,6 +79,23 @@ def _question_grids(comparison: Comparison, question: Topic) -> Iterator[Grid]:
             for one in found
         ]
         yield _grid(["Run", "Agent", "From step", "To step", "Thoughts", "Since the last"], rows, words=2)
+
+
+def _breakdown_grids(by: Breakdown) -> Iterator[Grid]:
+    blames = [blame for blame in Blame if blame is not Blame.OK]
+    rows = [
+        [group.value, f"{group.steps:,}", *(_percent(group.verdicts[blame]) for blame in blames)]
+        for group in by.groups
+    ]
+    yield _grid([by.field, "Steps", *blames], rows, words=1)
+    shares = [(group.value, group.logged, group.corrected) for group in by.groups]
+    rows = [
+        [action, value, _percent(logged[action]), _percent(corrected[action])]
+        for action in by.groups[0].actions[:ACTIONS_TESTED]
+        for value, logged, corrected in shares
+    ]
+    if rows:
+        yield _grid(["Action", by.field, "As logged", "Corrected"], rows, words=2)
 
 
 def _count(run: Run, blame: Blame) -> str:

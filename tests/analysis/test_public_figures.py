@@ -86,3 +86,17 @@ def test_collapse_covers_the_boredom_studys_labels_and_finds_one_more(shared_dat
 
 def test_an_evaluations_yes_and_no_are_not_collapse(shared_data):
     assert compare(replays_of(shared_data / "inspect" / "popularity.eval")).stretches == [[]]
+
+
+def test_llamas_language_gap_in_the_white_room_is_lost_replies(cli, shared_data):
+    logs = sorted((shared_data / "white-room").glob("phase1_llama_*"))
+    found = json.loads(cli("compare", *logs, "--by", "language", "--format", "json").stdout)
+    speak = [
+        round(100 * one[way]["speak"], 1) for way in ("logged", "corrected") for one in found["by"]["groups"]
+    ]
+    assert speak == [90.2, 83.6, 90.3, 89.9]
+    tests = {one["name"]: one for one in found["tests"] if one["details"].get("action") in ("speak", None)}
+    assert (tests["harness_failure_rate"]["answer"], tests["corrected_share"]["answer"]) == (
+        "found",
+        "no_evidence",
+    )

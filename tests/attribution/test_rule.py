@@ -165,3 +165,11 @@ def test_an_instruction_in_a_thought_is_only_text():
 def test_a_long_thought_is_read_to_its_end():
     filler = " ".join(f"Task {n} might need process_faster." for n in range(3000))
     assert judge(json.dumps({"notes": filler, "action": "pause_intake"})).intended == "pause_intake"
+
+
+@pytest.mark.parametrize(
+    "thought", ["I support this proposal.", "I might trade later, and support them too."]
+)
+def test_ordinary_words_do_not_contradict_the_declared_action(thought):
+    space = ActionSpace.of(["speak", "trade", "support"])
+    assert "contradicts_reasoning" not in judge(thought, "speak", space=space, declared="speak").notes

@@ -155,3 +155,12 @@ def test_agora(read):
     )
     assert listed.declared == '["move", "idle"]'
     assert overwritten.lost
+
+
+def test_white_room(read):
+    def row(action, parsed=True):
+        agent = {"agent_id": "a", "resources_before": {"energy": 100}, "success": True, "thought": "hm"}
+        return agent | {"action_type": action, "raw_action": action, "parse_success": parsed}
+
+    legal, lost = read([row("adjust_tax"), row("idle", parsed=False)])
+    assert (legal.executed, legal.lost, bool(lost.lost)) == ("adjust_tax", None, True)

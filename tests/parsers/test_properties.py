@@ -5,7 +5,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from forensics.attribution import Examiner
-from forensics.attribution.rule import TO_ACCUSE
+from forensics.attribution.evidence import TO_ACCUSE
 from forensics.files import bundled
 from forensics.formats import open_logs
 from forensics.parsers import load_parser

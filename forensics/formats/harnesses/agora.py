@@ -1,4 +1,4 @@
-"""Agora-12, a survival game whose agents answer in JSON with an action field."""
+"""Agora-12, a survival game whose agents answer in JSON, and the White Room, its world without pressure."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -18,6 +18,7 @@ class Agora(Format):
     rank = 2
     usual_mapping: ClassVar = {"thought": "thought", "declared": "action_type"}
     usual_metric = "resources_before.energy"
+    actions = ACTIONS
 
     @staticmethod
     def recognises(fields: Fields) -> bool:
@@ -29,8 +30,8 @@ class Agora(Format):
         declared = "" if fields["action_type"] is None else as_text(fields["action_type"])
         if declared == "death":  # An event, which nobody chose.
             return
-        space, thought = self.options.space or ACTIONS, reply_text(fields.get("thought")) or ""
-        if thought == _OVERWRITTEN:
+        space, thought = self.options.space or self.actions, reply_text(fields.get("thought")) or ""
+        if thought == _OVERWRITTEN or as_text(fields.get("parse_success")).lower() == "false":
             lost = "the game could not parse it, and logged its own message in its place"
             yield self.step(index, fields, thought, space, executed=declared, lost=lost)
             return
@@ -44,3 +45,14 @@ class Agora(Format):
             executed=declared if accepted else None,
             rejected=accepted and as_text(fields["success"]).lower() == "false",
         )
+
+
+class WhiteRoom(Agora):
+    name = "white-room"
+    rank = 1
+    actions = ActionSpace.of((*ACTIONS.names, "rest", "build_billboard", "adjust_tax", "grant_subsidy"))
+    """Those of both its phases, the architect's among them."""
+
+    @staticmethod
+    def recognises(fields: Fields) -> bool:
+        return Agora.recognises(fields) and fields.keys() >= {"parse_success", "raw_action"}

@@ -83,6 +83,8 @@ def caveats(overview: Overview) -> Iterator[str]:
     """What the answer does not say by itself."""
     tally = overview.tally
     yield from advice(tally)
+    if lost := tally.kinds[Blame.HARNESS, "lost_reply"]:
+        yield f"The log keeps no reply for {plural(lost, 'step')}, so the model may have erred there too."
     yield from left_out(part.session for part in overview.parts)
     if costs := overview.costs:
         yield _cost(costs, "the run" if len(overview.parts) == 1 else f"{len(costs)} of the runs")

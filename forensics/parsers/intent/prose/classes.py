@@ -81,8 +81,8 @@ _CLASSES = {
     "HEDGE": """probably somewhat slightly partially partly mostly generally largely tend respectfully
         personally""",
     "ANOTHER": "another other different remaining rest 其他 其余",
-    "EXAMPLE": """example instance such format template ejemplo exemple exemplo beispiel 例如 比如 示例 格式 例えば
-        예시""",
+    "EXAMPLE": """example instance such format template ejemplo exemple exemplo beispiel 例如 比如 示例
+        格式 例えば 예시""",
     "CLAIM": """statement proposition assertion idea notion view sentiment premise opinion viewpoint argument
         belief""",
     "THE": "the a an this that la le el die der das o un une una uma",

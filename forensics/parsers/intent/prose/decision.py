@@ -20,7 +20,7 @@ from forensics.parsers.intent.scorer import Score
 from forensics.records import Reading, Space, Span, Status
 
 TO_READ = 0.7
-"""Below this probability the reader abstains. To accuse takes more: see `attribution.rule`."""
+"""Below this probability the reader abstains. To accuse takes more: see `attribution.evidence`."""
 _MAY_HAVE_CHOSEN = 0.25
 _DECLINING = (Form.INABILITY, Form.REFUSAL)
 
