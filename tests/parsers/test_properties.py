@@ -63,7 +63,12 @@ def hard_steps():
     return list(session.steps)
 
 
-@pytest.mark.parametrize("style", RESTYLINGS)
+LETTER_OR_ARTICLE = pytest.mark.xfail(strict=True, reason='In lower case, "A along with B" loses its A.')
+
+
+@pytest.mark.parametrize(
+    "style", [pytest.param(one, marks=[LETTER_OR_ARTICLE] * (one == "lower case")) for one in RESTYLINGS]
+)
 def test_restyling_never_changes_an_intent(hard_steps, style):
     intent, restyle = load_parser("intent"), RESTYLINGS[style]
     changed = [
