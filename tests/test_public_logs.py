@@ -118,10 +118,14 @@ def test_llmbar_reversed_verdicts(shared_data):
     assert 20 <= found <= 24
 
 
+def test_mmlu_pros_cut_offs_are_inferred(mmlu_pro):
+    assert sum(one.verdict.blame == "harness" for one in mmlu_pro if one.step.executed is None) >= 60
+
+
 @pytest.mark.xfail(strict=True, reason="31 of the 120 are undecided, which is one too many.")
 def test_most_mmlu_pro_rows_with_nothing_extracted_are_decided(mmlu_pro):
     blames = Counter(one.verdict.blame for one in mmlu_pro if one.step.executed is None)
-    assert blames["harness"] >= 60 and blames["undecided"] <= 0.25 * blames.total()
+    assert blames["undecided"] <= 0.25 * blames.total()
 
 
 def test_the_boredom_conversations_open_without_actions(shared_data):

@@ -80,12 +80,16 @@ def test_restyling_never_changes_an_intent(hard_steps, style):
     assert changed == []
 
 
+UNSURE = pytest.mark.xfail(reason="Emphasis can change a reading that is too unsure to accuse.")
+
+
+@pytest.mark.parametrize("least", [TO_ACCUSE, pytest.param(0, marks=UNSURE)])
 @seeded
-@given(st.data())
-def test_decorating_the_evidence_never_changes_a_sure_intent(hard_steps, data):
+@given(data=st.data())
+def test_decorating_the_evidence_never_changes_an_intent(hard_steps, least, data):
     step, intent = data.draw(st.sampled_from(hard_steps)), load_parser("intent")
     reading = intent.read(step.thought, step.space)
-    assume(reading.action and reading.confidence >= TO_ACCUSE)
+    assume(reading.action and reading.confidence >= least)
     call = next((one for one in reading.calls if one.name_span == reading.span), reading)
     start, end = call.span
     mark = data.draw(st.sampled_from(["*", "**", "`", "***"]))
